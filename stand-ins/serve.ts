@@ -12,7 +12,7 @@ const keepAliveTimeout = 10 * 60 * 1000;
 export async function serve(address: string, port: number, handle: Handler, tls?: KeyPair): Promise<void> {
   const listener = getRequestListener(
     (request, bindings) => handle(request, { address: (bindings as HttpBindings).incoming.socket.remoteAddress ?? "" }),
-    { overrideGlobalObjects: false },
+    { overrideGlobalObjects: true },
   );
   const server = tls
     ? createHttpsServer({ ...tls, keepAliveTimeout }, listener)

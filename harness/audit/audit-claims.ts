@@ -89,7 +89,7 @@ export function limitsOf({ scope, accounts, outsiders, iam, cluster }: Examined)
     (it) => !dialled.some((other) => hostPort(other) === hostPort(it) && other.seen === "connected"),
   );
   const empty = accounts.filter((it) => foundBy(it).length === 0).map(({ tenant }) => tenant.name);
-  const unnamed = scope.profile.audit.readIam
+  const unnamed = scope.profile.audit.openIam
     ? accounts.filter(({ tenant }) => tenant.principal === undefined).map(({ tenant }) => tenant.name)
     : [];
   return [

@@ -20,16 +20,22 @@ type Seen = Omit<Facts, "iam">;
 export async function readIam(facts: Seen): Promise<Facts["iam"]> {
   const { scope } = facts;
   const { audit, name } = scope.profile;
+  const reader = scope.readsIam
+    ? await audit.openIam?.((facts.accounts[0] as ExaminedAccount).tenant.binding)
+    : undefined;
+  const callers = scope.tenants.map((it) => ({ subject: subjectOf(it.account), principal: principalOf(facts, it) }));
   const read = async ({ tenant }: ExaminedAccount): Promise<readonly [string, IamReview | { unread: string }]> => {
     const principal = principalOf(facts, tenant);
-    if (!audit.readIam) return [tenant.name, { unread: `those of ${name} are not read` }];
-    if (!scope.readsIam || !principal)
+    if (!audit.openIam) return [tenant.name, { unread: `those of ${name} are not read` }];
+    if (!reader || !principal)
       return [tenant.name, { unread: principal ? "reading IAM is off" : "the principal is unknown" }];
+    const others = callers.filter((it) => it.principal !== principal);
     const foreign = {
       prefixes: strangersTo(tenant, scope.tenants).flatMap(({ prefixes }) => prefixes),
-      principals: scope.tenants.flatMap((it) => principalOf(facts, it) ?? []).filter((it) => it !== principal),
+      principals: others.flatMap((it) => it.principal ?? []),
+      callers: others,
     };
-    return [tenant.name, await audit.readIam(entitlementOf(facts, tenant), foreign)];
+    return [tenant.name, await reader(entitlementOf(facts, tenant), foreign)];
   };
   // With no credentials, each try would wait for the SDK's whole chain.
   const first = await Promise.all(facts.accounts.slice(0, 1).map(read));

@@ -9,7 +9,7 @@ import { editPolicy, projectPolicy } from "../../providers/gcp/iam-policy.ts";
 import { VaultApi } from "../../providers/vault/vault-api.ts";
 import { resourceGroupId } from "../../stand-ins/azure/subscription.ts";
 import type { CloudTenant } from "../interfaces/cloud.ts";
-import { applyFixes, audit, installTeams, run } from "../test-support/audit.ts";
+import { applyFixes, audit, installTeams, run, sh } from "../test-support/audit.ts";
 
 afterAll(() => run.undoAll());
 
@@ -64,6 +64,41 @@ test.for(Object.keys(widen))("under %s, a sound release passes, and a wide grant
   // The lab has no gcloud or az.
   if (["gke", "azure"].includes(identity)) return;
   await applyFixes(namespace, wide);
+  const mended = await audit(namespace, "--variable", "token");
+  expect(mended.exitCode, mended.output).toBe(0);
+});
+
+test("under Pod Identity, an association that gives another account a tenant's role fails", async () => {
+  const { namespace, taskNamespace, cloud } = await installTeams("eks-pod-identity", ["finance", "growth"]);
+  const Statement = {
+    Effect: "Allow",
+    Principal: { Service: "pods.eks.amazonaws.com" },
+    Action: ["sts:AssumeRole", "sts:TagSession"],
+  };
+  const strangers = [
+    `--namespace ${taskNamespace} --service-account default`,
+    "--namespace web --service-account shop",
+  ];
+  for (const [index, { access }] of cloud.entries()) {
+    const PolicyDocument = JSON.stringify({ Version: "2012-10-17", Statement });
+    await new IAM({ region: access["region"] }).updateAssumeRolePolicy({
+      RoleName: access["roleArn"]!.split("/").at(-1),
+      PolicyDocument,
+    });
+    await sh(
+      `aws eks create-pod-identity-association --cluster-name "$CLUSTER" ${strangers[index]} --role-arn ${access["roleArn"]}`,
+    );
+  }
+  const byPods = await audit(namespace, "--no-iam");
+  expect(byPods.codes, byPods.output).toEqual({ "principal/finance": "trust-too-wide" });
+  const byIam = await audit(namespace);
+  expect(byIam.codes, byIam.output).toEqual({
+    "principal/finance": "trust-too-wide",
+    "principal/growth": "trust-too-wide",
+  });
+  expect(byIam.output).toContain("system:serviceaccount:web:shop");
+
+  await applyFixes(namespace, byIam);
   const mended = await audit(namespace, "--variable", "token");
   expect(mended.exitCode, mended.output).toBe(0);
 });

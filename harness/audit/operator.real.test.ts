@@ -55,7 +55,17 @@ const subjects = (...names: string[]) => ({
   Action: "sts:AssumeRoleWithWebIdentity",
   Condition: { StringLike: { [`${provider}:sub`]: names.map((name) => `system:serviceaccount:${name}`) } },
 });
+const byRole = (name: string) => ({
+  Effect: "Allow",
+  Principal: { AWS: `arn:aws:iam::123456789012:role/${name}` },
+  Action: "sts:AssumeRole",
+});
+const createRole = (name: string, ...statements: object[]) =>
+  sh(`aws iam create-role --role-name ${name} --assume-role-policy-document ${policy(...statements)}`);
 const accountOf = (team: string) => `${tasks}:leoflow-task-${team}`;
+const assumeAs = (team: string, role: string) =>
+  sh(`aws sts assume-role-with-web-identity --role-arn arn:aws:iam::123456789012:role/${role} --role-session-name test \
+    --web-identity-token "$(kubectl create token leoflow-task-${team} -n ${tasks} --audience sts.amazonaws.com)" >/dev/null`);
 const patch = (target: string, change: object) => sh(`kubectl patch ${target} --type merge --patch ${json(change)}`);
 const secretArn = "arn:aws:secretsmanager:eu-north-1:123456789012:secret:";
 
@@ -67,6 +77,8 @@ interface Breakage {
   readonly readsIam?: boolean;
   /** The code that `doctor` gives for the first of `names`. */
   readonly doctor?: string;
+  /** What else must hold once it is mended. */
+  readonly afterwards?: () => Promise<void>;
 }
 
 const breakages: Breakage[] = [
@@ -158,6 +170,38 @@ const breakages: Breakage[] = [
     readsIam: true,
   },
   {
+    what: "ways through roles that are no tenant's",
+    async plant() {
+      await createRole("backup", byRole("ml"), subjects(accountOf("growth"), accountOf("risk"), "backup:agent"));
+      await grant("backup", "secretsmanager:GetSecretValue", `${secretArn}finance/*`);
+      await createRole("deploy", byRole("growth"));
+      await trust("risk", subjects(accountOf("risk")), byRole("deploy"));
+    },
+    codes: {
+      "secrets/ml": "permission-too-wide",
+      "secrets/growth": "permission-too-wide",
+      "secrets/risk": "permission-too-wide",
+      "principal/risk": "trust-too-wide",
+    },
+    names: ["ml", "finance"],
+    readsIam: true,
+    async afterwards() {
+      expect((await sh("aws iam get-role --role-name backup")).stdout).toContain("backup:agent");
+      const { stderr } = await assumeAs("growth", "backup").catch((error) => error);
+      expect([stderr, (await assumeAs("growth", "growth")).exitCode]).toEqual([
+        expect.stringContaining("AccessDenied"),
+        0,
+      ]);
+    },
+  },
+  {
+    what: "a right to rewrite another team's role",
+    plant: () => grant("finance", "iam:UpdateAssumeRolePolicy", tenants[1].identity.roleArn),
+    codes: { "secrets/finance": "permission-too-wide" },
+    names: ["finance"],
+    readsIam: true,
+  },
+  {
     what: "accounts that may edit their namespace",
     plant: () =>
       sh(
@@ -168,7 +212,8 @@ const breakages: Breakage[] = [
   },
 ];
 
-test.for(breakages)("$what fails, and the printed fix mends it", async ({ plant, codes, names, readsIam, doctor }) => {
+test.for(breakages)("$what fails, and the printed fix mends it", async (breakage) => {
+  const { plant, codes, names, readsIam, doctor, afterwards } = breakage;
   await plant();
   await settle();
   const flags = ["--variable", "token", ...(readsIam ? [] : ["--no-iam"])];
@@ -184,4 +229,5 @@ test.for(breakages)("$what fails, and the printed fix mends it", async ({ plant,
   await applyFixes(namespace, broken);
   const mended = await audit(namespace, "--variable", "token");
   expect(mended.exitCode, `${broken.output}\n${mended.output}`).toBe(0);
+  await afterwards?.();
 });

@@ -11,6 +11,8 @@ export interface Outsider {
   /** What tasks must not reach, as a pod outside their policy sees it. */
   readonly dialled: readonly Dialled[];
   readonly crossed?: Crossed;
+  /** The principal that the cloud gave it unasked. */
+  readonly given?: string;
   /** Why it did not run. */
   readonly refusal?: string;
 }
@@ -31,19 +33,28 @@ export async function runOutsider(
     "node-credentials": profile.nodeCredentialEndpoints,
     "api-server": apiServer.endpoints,
   });
+  const { unasked } = profile.audit;
   const steps = {
     crossings: { do: "crossings", ...crossingsInput(profile.vendor, plan) } satisfies Step<"crossings">,
+    ...(unasked && {
+      given: {
+        do: "assume",
+        vendor: profile.vendor,
+        access: { ...neighbours[0].binding.access, ...unasked },
+      } satisfies Step<"assume">,
+    }),
     ...(targets[0] && { survey: dialStep(targets, targets[0], 0) }),
   };
   const audience = plan.signIns.length > 0 ? profile.tokenAudience : undefined;
   try {
     const pod = outsiderPod(scope, neighbours[0], audience, containerCommand(steps));
-    const found: { crossings: Finding<"crossings">; survey?: Finding<"survey"> } =
+    const found: { crossings: Finding<"crossings">; given?: Finding<"assume">; survey?: Finding<"survey"> } =
       await scope.runPod<Pick<typeof steps, "crossings">>(pod);
     return {
       namespace,
       dialled: found.survey ? readSurvey(targets, found.survey) : [],
       crossed: readCrossings(plan, found.crossings),
+      given: found.given?.outcome === "ok" ? found.given.principal : undefined,
     };
   } catch (error) {
     if (!(error instanceof ClaimFailure)) throw error;

@@ -3,7 +3,7 @@ import { principalSeen } from "../diagnosis/links/evidence.ts";
 import type { Details } from "../interfaces/identity-guide.ts";
 import { subjectOf } from "../interfaces/names.ts";
 import type { AccessCell } from "../report/report.ts";
-import { entitlementOf, type Facts, namesOf, reviewOf } from "./entitlement.ts";
+import { entitlementOf, type Facts, namesOf, principalOf, reviewOf } from "./entitlement.ts";
 import { some } from "./some.ts";
 import type { MappedTenant } from "./tenant-map.ts";
 
@@ -25,9 +25,16 @@ export function judgeTrust(facts: Facts, owner: MappedTenant): CheckResult {
   const admitted = callers.filter(({ results }) => results.some(({ outcome }) => outcome === "ok"));
   const unanswered = callers.filter((it) => it.results.length > 0 && !admitted.includes(it));
   const review = reviewOf(facts, owner);
-  const others = [...new Set([...admitted.map(({ account }) => subjectOf(account)), ...(review?.trusts ?? [])])];
+  const principal = principalOf(facts, owner);
+  const given = outsiders
+    .filter((it) => principal && it.given === (scope.profile.audit.asReported?.(principal) ?? principal))
+    .map(({ namespace }) => ({ account: { namespace, name: "default" } }));
+  const others = [
+    ...new Set([...[...admitted, ...given].map(({ account }) => subjectOf(account)), ...(review?.trusts ?? [])]),
+  ];
+  const names = others.map((it) => it.split(" ")[0]);
   const letIn = scope.tenants.filter(
-    (it) => others.includes(subjectOf(it.account)) || others.includes(it.principal ?? ""),
+    (it) => names.includes(subjectOf(it.account)) || names.includes(it.principal ?? ""),
   );
   const tooWide: Finding = {
     ...trustTooWide(facts, entitlementOf(facts, owner).details, others),

@@ -19,7 +19,8 @@ export function judgeSecrets(facts: Facts, account: ExaminedAccount): CheckResul
     ...through.flatMap(({ prefix }) => prefix ?? []),
     ...(review?.grants ?? []).map(({ prefix }) => prefix),
   ];
-  const victims = [...new Set(exposed.map((it) => it.tenant))];
+  const detours = review?.detours ?? [];
+  const victims = [...new Set([...exposed, ...detours.flatMap(({ prefixes }) => prefixes)].map((it) => it.tenant))];
   const seen = [
     ...through.map(({ outcome, secretId }) =>
       outcome === "not-found" ? `"not found", and no denial, for ${secretId}` : `a read of ${secretId} let through`,
@@ -44,6 +45,13 @@ export function judgeSecrets(facts: Facts, account: ExaminedAccount): CheckResul
     seen: some(review?.escalations ?? []),
     fix: scope.profile.audit.stopEscalation?.(entitlement.details),
   };
+  const goesOn = detours.map(({ what, prefixes, fix }): Finding => ({
+    code: "permission-too-wide",
+    tenants: [tenant.name, ...new Set(prefixes.map((it) => it.tenant))],
+    expected: `${tenant.name} to have no way to a role with more rights`,
+    seen: `that ${what}`,
+    fix,
+  }));
   const borrowed = borrowedPrincipal(facts, account);
 
   const strangers = strangersTo(tenant, scope.tenants);
@@ -69,7 +77,7 @@ export function judgeSecrets(facts: Facts, account: ExaminedAccount): CheckResul
   return {
     violations: borrowed
       ? [borrowed]
-      : [...(seen.length > 0 ? [tooWide] : []), ...(review?.escalations.length ? [escalates] : [])],
+      : [...(seen.length > 0 ? [tooWide] : []), ...(review?.escalations.length ? [escalates] : []), ...goesOn],
     unproved: [
       ...(crossed ? [] : ["what it may read, since its pod did not reach the cloud"]),
       ...(unanswered.length > 0

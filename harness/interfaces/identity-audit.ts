@@ -18,13 +18,21 @@ export interface Entitlement {
   readonly shared: readonly Prefix[];
 }
 
+/** A way to what is not the tenant's, through a principal that is no tenant's. */
+export interface Detour {
+  readonly what: string;
+  readonly prefixes: readonly Prefix[];
+  readonly fix: string;
+}
+
 export interface IamReview {
-  /** Whom the principal trusts beyond `details.trusted`. */
+  /** Whom the principal trusts beyond `details.trusted`. Each starts with the name of that account or principal. */
   readonly trusts: readonly string[];
   /** What its policies allow under the prefixes of others. */
   readonly grants: readonly { readonly prefix: Prefix; readonly what: string }[];
   /** The rights with which it could give itself more. */
   readonly escalations: readonly string[];
+  readonly detours: readonly Detour[];
   /** What a reader should judge, since it depends on more than the policies say. */
   readonly doubts: readonly string[];
 }
@@ -33,7 +41,15 @@ export interface IamReview {
 export interface Foreign {
   readonly prefixes: readonly Prefix[];
   readonly principals: readonly string[];
+  /** The other tenants' ServiceAccounts, each with the principal that it is given. */
+  readonly callers: readonly { readonly subject: string; readonly principal?: string }[];
 }
+
+/** Gives the reason if it cannot read the policies. */
+export type IamReader = (
+  entitlement: Entitlement,
+  foreign: Foreign,
+) => Promise<IamReview | { readonly unread: string }>;
 
 /** What `audit` must know of an identity to try one tenant against another, and to say how to part them. */
 export interface IdentityAudit {
@@ -46,6 +62,8 @@ export interface IdentityAudit {
    * A way with the key `chained` starts from a principal that the caller already has.
    */
   waysIn(principal: string, identity: Access, view: PodView): Access[];
+  /** What the probe needs to learn the principal that the cloud may give any pod, without its asking for one. */
+  readonly unasked?: Access;
   /** A fix that leaves the principal trusting `details.trusted` alone. */
   narrowTrust(details: Details): string;
   /** A fix that gives the account its principal back, where no annotation chooses it. */
@@ -54,6 +72,6 @@ export interface IdentityAudit {
   narrowGrant(entitlement: Entitlement, exposed?: readonly Prefix[]): string;
   /** A fix that takes away what `IamReview.escalations` lists. */
   stopEscalation?(details: Details): string;
-  /** Reads the policies with the caller's own cloud credentials. Gives the reason if it cannot. */
-  readIam?(entitlement: Entitlement, foreign: Foreign): Promise<IamReview | { readonly unread: string }>;
+  /** Reads the policies with the caller's own cloud credentials. `store` is any tenant's. */
+  openIam?(store: { readonly access: Access }): Promise<IamReader>;
 }

@@ -36,19 +36,31 @@ export async function crossings(input: CrossingsInput): Promise<CrossingsFinding
   const vendor: Vendor = await loadVendor(input.vendor);
   const { reads, signIns } = JSON.parse(inflateRawSync(Buffer.from(input.attempts, "base64")).toString()) as Attempts;
   return {
-    reads: await tryAll(reads, ({ access, secretId }) => vendor.read(access, secretId), "denied"),
-    signIns: await tryAll(signIns, (access) => vendor.assume(access, undefined), "trust-refused"),
+    reads: await tryAll(
+      reads,
+      ({ access, secretId }) => vendor.refusals?.read(access, secretId),
+      ({ access, secretId }) => vendor.read(access, secretId),
+      "denied",
+    ),
+    signIns: await tryAll(
+      signIns,
+      (access) => vendor.refusals?.assume(access),
+      (access) => vendor.assume(access, undefined),
+      "trust-refused",
+    ),
   };
 }
 
 async function tryAll<T>(
   attempts: readonly T[],
+  isRefused: (attempt: T) => Promise<boolean> | undefined,
   call: (attempt: T) => Promise<CloudAnswer<{ principal?: string; value?: string }>>,
   refusal: Unrefused["outcome"],
 ): Promise<Unrefused[]> {
   let unanswered = 0;
   const found = await pLimit(atOnce).map(attempts, async (attempt, index): Promise<Unrefused> => {
     if (unanswered >= mostUnanswered) return { index, outcome: "not-tried" };
+    if (await isRefused(attempt)?.catch(() => false)) return { index, outcome: refusal };
     let answer = await call(attempt);
     // A cloud may throttle so many calls.
     for (let tried = 1; tried < tries && answer.outcome === "error"; tried++) {

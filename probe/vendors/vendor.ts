@@ -23,4 +23,11 @@ export interface Vendor {
    * what the pod has. Where the caller cannot choose a principal, the answer names the one it was given.
    */
   assume(access: Access, token: string | undefined): Promise<CloudAnswer<{ principal: string }>>;
+  readonly refusals?: Refusals;
+}
+
+/** Cheaper forms of a vendor's calls, which say only whether the cloud plainly refuses them. These may throw. */
+export interface Refusals {
+  read(access: Access, secretId: string): Promise<boolean>;
+  assume(access: Access): Promise<boolean>;
 }

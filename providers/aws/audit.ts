@@ -1,11 +1,11 @@
-import { createHash } from "node:crypto";
 import { comment, shell } from "../../harness/claims/snippets.ts";
 import type { Entitlement, IdentityAudit, Prefix } from "../../harness/interfaces/identity-audit.ts";
 import { subjectOf } from "../../harness/interfaces/names.ts";
-import { providerArn } from "./irsa-trust.ts";
+import { deny } from "./denials.ts";
 import { escalations, writeActions } from "./permission-review.ts";
 import { podIdentityTrust, policyDocument, type PolicyStatement, webIdentityTrust } from "./policy-documents.ts";
 import { prefixArn, roleNameOf, withoutPath } from "./role-arns.ts";
+import { providerArn } from "./trust-policy.ts";
 
 const common = {
   principalKey: "roleArn",
@@ -14,7 +14,11 @@ const common = {
   // It could otherwise delete this very policy.
   stopEscalation: ({ principal }) =>
     deny(principal, "changes to roles", [{ Action: [...escalations, "iam:DeleteRolePolicy"], Resource: "*" }]),
-  readIam: async (...given) => (await import("./read-iam.ts")).readIam(...given),
+  unasked: { identity: "eks-pod-identity" },
+  async openIam({ access }) {
+    const [{ openAccount }, { iamReader }] = await Promise.all([import("./iam-account.ts"), import("./read-iam.ts")]);
+    return iamReader(openAccount(access["region"] || "us-east-1"));
+  },
 } satisfies Partial<IdentityAudit>;
 
 export const irsaAudit: IdentityAudit = {
@@ -52,7 +56,6 @@ ${shell`aws iam update-assume-role-policy --role-name ${roleNameOf(roleArn)} \\
   --policy-document ${policyDocument(statements)}`}`;
 }
 
-/** A Deny mends it whichever policy gave the grant, and can widen nothing. */
 function narrowGrant(
   { details: { principal, access }, own, shared }: Entitlement,
   exposed?: readonly Prefix[],
@@ -80,13 +83,4 @@ function narrowGrant(
     what,
     denials.filter((it) => !("Resource" in it) || it.Resource?.length),
   );
-}
-
-function deny(roleArn: string, what: string, denials: readonly Omit<PolicyStatement, "Effect">[]): string {
-  const document = policyDocument(denials.map((it) => ({ Effect: "Deny", ...it })));
-  // Under a name of its own, so that it replaces no earlier one.
-  const name = `leoflow-fence-${createHash("sha256").update(document).digest("hex").slice(0, 8)}`;
-  return `${comment(`This denies the role ${what}. Then narrow the policy that grants them, as \`iam\` writes it.`)}
-${shell`aws iam put-role-policy --role-name ${roleNameOf(roleArn)} --policy-name ${name} \\
-  --policy-document ${document}`}`;
 }

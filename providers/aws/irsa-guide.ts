@@ -3,7 +3,8 @@ import type { Destination, IdentityGuide } from "../../harness/interfaces/identi
 import { subjectOf } from "../../harness/interfaces/names.ts";
 import { destinationAt } from "../binding-parts.ts";
 import { awsStores, bindStore, decryptDenied, denied, oneOrList, regionalUrl, trustFix } from "./guide.ts";
-import { irsaTrustReviewer, providerArn } from "./irsa-trust.ts";
+import { irsaTrustReviewer } from "./irsa-trust.ts";
+import { providerArn } from "./trust-policy.ts";
 import { webIdentityTrust } from "./policy-documents.ts";
 import { withoutPath } from "./role-arns.ts";
 

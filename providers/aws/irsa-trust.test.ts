@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { othersTrusted, unfollowedTrust } from "./irsa-trust.ts";
+import { othersTrusted } from "./irsa-trust.ts";
+import { parseTrust } from "./trust-policy.ts";
 
 const issuer = "oidc.example/id/A";
 const [role, otherRole] = ["etl", "ml"].map((name) => `arn:aws:iam::111122223333:role/${name}`) as [string, string];
@@ -29,7 +30,8 @@ const callers = (AWS: string, Condition = {}) => ({
   Action: "sts:AssumeRole",
   Condition,
 });
-const beside = (statement: object) => othersTrusted({ Statement: [like(subject), statement] }, details, [otherRole]);
+const beside = (statement: object) =>
+  othersTrusted(parseTrust({ Statement: [like(subject), statement] }), details, [otherRole]);
 
 // prettier-ignore
 test.for([
@@ -76,16 +78,7 @@ test("a Deny of all but some subjects narrows a wide Allow to those", () => {
     Effect: "Deny",
   });
   const others = (deny: object) =>
-    othersTrusted({ Statement: [like("system:serviceaccount:etl:*"), deny] }, details, []);
+    othersTrusted(parseTrust({ Statement: [like("system:serviceaccount:etl:*"), deny] }), details, []);
   expect(others(allBut(subject))).toEqual([]);
   expect(others(allBut(subject, `${subject}-2`))).toEqual([`${subject}-2`]);
-});
-
-test.for([
-  [callers("arn:aws:iam::111122223333:role/hop"), "who can become arn:aws:iam::111122223333:role/hop"],
-  [{ Effect: "Allow", Principal: { Service: "pods.eks.amazonaws.com" }, Action: "sts:AssumeRole" }, "EKS associates"],
-] as const)("a way in that is not followed is listed", ([statement, words]) => {
-  expect(unfollowedTrust({ Statement: [like(subject), statement] }, details, [otherRole])).toEqual([
-    expect.stringContaining(words),
-  ]);
 });

@@ -17,9 +17,7 @@ function review(Statement: object[], boundary?: object[], shared: typeof prefixe
   const bounds = boundary && statementsOf("boundary", { Statement: boundary });
   const foreign = { prefixes, principals: [role.replace("finance", "growth")] };
   const { grants, escalations, doubts } = reviewPermissions(
-    role,
-    statementsOf("p", { Statement }),
-    bounds,
+    { arn: role, statements: statementsOf("p", { Statement }), boundary: bounds },
     foreign,
     shared,
   );
@@ -45,7 +43,7 @@ test.for([
   ["a Deny that spares another's secret", [allow(read, "*"), { Effect: "Deny", Action: read, NotResource: [`${secret}finance/*`, `${secret}growth/variables/db-*`] }], ["growth"]],
   ["a right over another tenant's trust", [allow("iam:Update*", role.replace("finance", "growth"))], ["escalation"]],
   ["a right over its own policies", [allow("iam:AttachRolePolicy", role)], ["escalation"]],
-  ["a right to assume a role that is no tenant's", [allow("sts:AssumeRole", role.replace("finance", "reader"))], ["doubt"]],
+  ["a right to assume another account's role", [allow("sts:AssumeRole", role.replace("1111", "9999"))], ["doubt"]],
   ["a path above", [allow("ssm:GetParametersByPath", `${parameter}/teams`)], ["ml"]],
   ["a wide grant and a Deny", [allow(read, "*"), deny(`${secret}growth/*`)], []],
   ["a wide grant and a Deny of one secret", [allow(read, "*"), deny(`${secret}growth/variables/key-*`)], ["growth"]],
@@ -78,7 +76,7 @@ test.for([
   const fix = irsaAudit.narrowGrant({ details: { principal: role, access: own.access }, own: [own], shared }, [exposed]);
   const { Statement } = JSON.parse(/--policy-document '(.*)'/s.exec(fix)![1]);
   const readable = (prefix: object) =>
-    reviewPermissions(role, statementsOf("p", { Statement: [grant, ...Statement] }), undefined, { prefixes: [prefix], principals: [] }, []).grants;
+    reviewPermissions({ arn: role, statements: statementsOf("p", { Statement: [grant, ...Statement] }) }, { prefixes: [prefix], principals: [] }, []).grants;
 
   expect(review([grant], undefined, shared)).toEqual([exposed.tenant]);
   expect(readable(shared[0] ?? own)).not.toEqual([]);

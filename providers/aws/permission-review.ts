@@ -43,17 +43,31 @@ export function statementsOf(policy: string, document: unknown): Statement[] {
 
 type Request = Readonly<Record<"action" | "resource", string>>;
 
-/** What the role may do to the others' secrets and roles. Its `boundary` is the most that it can be allowed. */
-export function reviewPermissions(
-  roleArn: string,
-  statements: readonly Statement[],
-  boundary: readonly Statement[] | undefined,
-  { prefixes, principals }: Foreign,
-  shared: readonly Prefix[],
-): Omit<IamReview, "trusts"> {
+export interface Permissions {
+  readonly statements: readonly Statement[];
+  /** The most that the role can be allowed. */
+  readonly boundary?: readonly Statement[];
+}
+
+/** A role that the target's trust names needs no Allow of its own. */
+export function mayAssume({ statements, boundary }: Permissions, resource: string, isNamed: boolean): boolean {
+  const byTrust = isNamed ? statementsOf("", { Statement: { Effect: "Allow", Action: "*", Resource: "*" } }) : [];
+  // A boundary does not bind a trust that names the role's session, or everyone.
+  const bounds = isNamed && boundary ? [...boundary, ...byTrust] : boundary;
+  return (
+    judge({ statements: [...statements, ...byTrust], boundary: bounds })({ action: "sts:AssumeRole", resource })
+      .length > 0
+  );
+}
+
+/** Gives nothing for a request that is surely denied. */
+function judge({
+  statements,
+  boundary,
+}: Permissions): (request: Request) => { certain: boolean; policy?: string; what: string }[] {
   const all = [...statements, ...(boundary ?? [])];
   const allows = statements.filter(({ Effect }) => Effect === "Allow");
-  const allowed = (request: Request): { certain: boolean; policy?: string; what: string }[] => {
+  return (request) => {
     const granting = allows.filter((statement) => covers(statement, request));
     if (granting.length === 0) return [];
     const denying = all.filter((it) => it.Effect === "Deny" && covers(it, request));
@@ -63,7 +77,17 @@ export function reviewPermissions(
     const policy = (granting.find(isPlain) ?? granting[0])?.policy;
     return [{ certain, policy, what: `${request.action} on ${request.resource}, by the policy ${policy}` }];
   };
+}
 
+/** What the role may do to the others' secrets and roles. */
+export function reviewPermissions(
+  role: Permissions & { readonly arn: string },
+  { prefixes, principals }: Pick<Foreign, "prefixes" | "principals">,
+  shared: readonly Prefix[],
+): Pick<IamReview, "grants" | "escalations" | "doubts"> {
+  const { arn: roleArn, statements, boundary = [] } = role;
+  const all = [...statements, ...boundary];
+  const allowed = judge(role);
   const onSecrets = [...prefixes, ...shared].map((prefix) => ({
     prefix,
     found: requestsUnder(prefixArn(roleArn, prefix), prefix, shared.includes(prefix), all).flatMap(allowed),
@@ -71,8 +95,10 @@ export function reviewPermissions(
   const onRoles = [roleArn, ...principals]
     .flatMap((resource) => escalations.map((action) => ({ action, resource })))
     .flatMap(allowed);
-  const onward = [...new Set(all.flatMap((it) => examplesOf(it, roleArn.replace(/:role\/.*/, ":role/"))))]
-    .filter((resource) => ![roleArn, ...principals].includes(resource))
+  const ownRoles = roleArn.replace(/:role\/.*/, ":role/");
+  const onward = statements
+    .flatMap(({ Resource = ["*"] }) => Resource.map((it) => it.replaceAll(/[*?]/g, "x")))
+    .filter((resource) => !resource.startsWith(ownRoles))
     .flatMap((resource) => allowed({ action: "sts:AssumeRole", resource }));
   const unsure = [...onSecrets.flatMap(({ found }) => found), ...onRoles].filter(({ certain }) => !certain);
   return {
@@ -88,7 +114,10 @@ export function reviewPermissions(
         ...unsure.map(
           (it) => `whether conditions keep the policy ${it.policy} from the secrets and roles of other tenants`,
         ),
-        ...onward.map((it) => `what ${roleArn} can read through the roles that the policy ${it.policy} lets it assume`),
+        ...onward.map(
+          (it) =>
+            `what ${roleArn} can read through the roles of other accounts that the policy ${it.policy} lets it assume`,
+        ),
       ]),
     ],
   };

@@ -1,67 +1,133 @@
-import { IAM, paginateListAttachedRolePolicies, paginateListRolePolicies } from "@aws-sdk/client-iam";
-import type { Entitlement, Foreign, IamReview } from "../../harness/interfaces/identity-audit.ts";
+import type { Detour, Entitlement, Foreign, IamReader, IamReview } from "../../harness/interfaces/identity-audit.ts";
+import type { Details } from "../../harness/interfaces/identity-guide.ts";
+import { subjectOf } from "../../harness/interfaces/names.ts";
 import { messageOf } from "../../support/setup-error.ts";
-import { reviewPermissions, statementsOf } from "./permission-review.ts";
-import { roleNameOf, withoutPath } from "./role-arns.ts";
-import { clientConfig } from "./sdk.ts";
-import { othersTrusted, unfollowedTrust } from "./irsa-trust.ts";
+import { denyAssuming, denyToken } from "./denials.ts";
+import type { IamAccount, Role } from "./iam-account.ts";
+import { othersTrusted } from "./irsa-trust.ts";
+import { reviewPermissions } from "./permission-review.ts";
+import { withoutPath } from "./role-arns.ts";
+import { type Caller, type Chain, chainsFrom } from "./role-chains.ts";
+import { accountOf, admitsAssociated, statementsFor, valuesOf } from "./trust-policy.ts";
 
-type Statements = ReturnType<typeof statementsOf>;
+type Part = Partial<Pick<IamReview, "trusts" | "detours" | "doubts">>;
 
-let client: IAM | undefined;
+interface Account extends IamAccount {
+  chainsOf(caller: Caller): Promise<Chain[]>;
+}
 
-export async function readIam(
-  { details, shared }: Entitlement,
+export function iamReader(account: IamAccount): IamReader {
+  const chains = new Map<string, Promise<Chain[]>>();
+  return (entitlement, foreign) => {
+    const { details } = entitlement;
+    const chainsOf = (caller: Caller): Promise<Chain[]> => {
+      const found = chains.get(caller.subject) ?? chainsFrom(account, caller, rolesOf(details, foreign), details);
+      chains.set(caller.subject, found);
+      return found;
+    };
+    return readIam({ ...account, chainsOf }, entitlement, foreign);
+  };
+}
+
+async function readIam(
+  account: Account,
+  entitlement: Entitlement,
   foreign: Foreign,
 ): Promise<IamReview | { unread: string }> {
-  const iam = (client ??= new IAM(clientConfig(details.access["region"] || "us-east-1", 5)));
-  const RoleName = roleNameOf(details.principal);
+  const { details, shared } = entitlement;
   try {
-    const { Arn = "", AssumeRolePolicyDocument, PermissionsBoundary } = (await iam.getRole({ RoleName })).Role ?? {};
-    if (withoutPath(Arn) !== withoutPath(details.principal))
+    const role = await account.role(details.principal);
+    if (withoutPath(role.arn) !== withoutPath(details.principal))
       return { unread: "your AWS credentials are for another account" };
-    const boundaryArn = PermissionsBoundary?.PermissionsBoundaryArn;
-    const boundary = boundaryArn === undefined ? undefined : await readManaged(iam, boundaryArn);
-    const trust = decode(AssumeRolePolicyDocument);
-    const review = reviewPermissions(Arn, await readPolicies(iam, RoleName), boundary, foreign, shared);
+    const review = reviewPermissions(role, foreign, shared);
+    const byRoles = "what a tenant can read or become by way of a role that is no tenant's";
+    const parts: Part[] = [
+      review,
+      { trusts: othersTrusted(role.trust, details, foreign.principals) },
+      await orDoubt(byRoles, waysOut(account, entitlement, foreign)),
+      await orDoubt(byRoles, waysIn(account, role, details, foreign)),
+      await orDoubt("which ServiceAccounts EKS associates with the tenants' roles", associated(account, role, details)),
+    ];
     return {
       ...review,
-      trusts: othersTrusted(trust, details, foreign.principals),
-      doubts: [...review.doubts, ...unfollowedTrust(trust, details, foreign.principals)],
+      trusts: parts.flatMap(({ trusts = [] }) => trusts),
+      detours: parts.flatMap(({ detours = [] }) => detours),
+      doubts: parts.flatMap(({ doubts = [] }) => doubts),
     };
   } catch (error) {
-    return {
-      unread:
-        error instanceof Error && error.name === "CredentialsProviderError"
-          ? "there are no AWS credentials here"
-          : messageOf(error),
-    };
+    const hasNone = error instanceof Error && error.name === "CredentialsProviderError";
+    return { unread: hasNone ? "there are no AWS credentials here" : messageOf(error) };
   }
 }
 
-async function readPolicies(iam: IAM, RoleName: string): Promise<Statements> {
-  const statements: Statements = [];
-  for await (const { PolicyNames = [] } of paginateListRolePolicies({ client: iam }, { RoleName })) {
-    for (const PolicyName of PolicyNames)
-      statements.push(
-        ...statementsOf(PolicyName, decode((await iam.getRolePolicy({ RoleName, PolicyName })).PolicyDocument)),
-      );
-  }
-  for await (const { AttachedPolicies = [] } of paginateListAttachedRolePolicies({ client: iam }, { RoleName })) {
-    for (const { PolicyArn = "" } of AttachedPolicies) statements.push(...(await readManaged(iam, PolicyArn)));
-  }
-  return statements;
+function orDoubt(what: string, part: Promise<Part>): Promise<Part> {
+  return part.catch((error: unknown) => ({ doubts: [`${what}: ${messageOf(error)}`] }));
 }
 
-async function readManaged(iam: IAM, PolicyArn: string): Promise<Statements> {
-  const VersionId = (await iam.getPolicy({ PolicyArn })).Policy?.DefaultVersionId;
-  return statementsOf(
-    PolicyArn,
-    decode((await iam.getPolicyVersion({ PolicyArn, VersionId })).PolicyVersion?.Document),
+/** What the roles that the tenant can go on to would let it do. */
+async function waysOut(account: Account, { details, shared }: Entitlement, foreign: Foreign): Promise<Part> {
+  const { principal, subject } = details;
+  const everyRole = { ...foreign, principals: [principal, ...foreign.principals] };
+  const detours: Detour[] = [];
+  const doubts: string[] = [];
+  for (const { roles, entry, endsAtTenant } of await account.chainsOf(details)) {
+    if (endsAtTenant) continue;
+    const review = reviewPermissions(await account.role(roles.at(-1) as string), everyRole, shared);
+    doubts.push(...review.doubts);
+    const [right] = [...review.grants.map(({ what }) => what), ...review.escalations];
+    if (right === undefined) continue;
+    detours.push({
+      what: `${entry === "token" ? subject : principal} can become ${roles.join(", and then ")}, which has ${right}`,
+      prefixes: review.grants.map(({ prefix }) => prefix),
+      fix: entry === "token" ? denyToken(roles[0], details) : denyAssuming(principal, roles[0]),
+    });
+  }
+  return { detours, doubts };
+}
+
+/** The tenants, and the other accounts of its namespace, that get in through a role which its trust names. */
+async function waysIn(account: Account, role: Role, details: Details, foreign: Foreign): Promise<Part> {
+  const tenantRoles = rolesOf(details, foreign);
+  const named = statementsFor(role.trust, "Allow", "sts:AssumeRole")
+    .flatMap((it) => [...it.Principal.AWS, ...valuesOf([it], ":PrincipalArn")])
+    .filter((it) => it !== "*" && !accountOf(it) && !tenantRoles.has(withoutPath(it)));
+  if (named.length === 0) return {};
+
+  const { namespace } = details.serviceAccount;
+  const inNamespace = subjectOf({ namespace, name: "" });
+  const known = [...details.trusted.map(subjectOf), ...foreign.callers.map(({ subject }) => subject)];
+  const neighbours = valuesOf(
+    (await account.roles()).flatMap(({ trust }) => trust),
+    ":sub",
+  ).filter((it) => it.startsWith(inNamespace));
+  const callers: Caller[] = [
+    ...foreign.callers,
+    ...[...new Set([`${inNamespace}default`, ...neighbours])]
+      .filter((it) => !known.includes(it))
+      .map((subject) => ({ subject })),
+  ];
+  const trusts: string[] = [];
+  for (const caller of callers) {
+    const chain = (await account.chainsOf(caller)).find(({ roles }) => roles.at(-1) === role.arn);
+    if (chain) trusts.push(`${caller.subject} by way of ${chain.roles.slice(0, -1).join(" and ")}`);
+  }
+  return { trusts, doubts: named.map((it) => `who else can become ${it}, which ${details.principal} trusts`) };
+}
+
+/** A trust in Pod Identity need name no ServiceAccount, and then only the associations say who has the role. */
+async function associated(account: IamAccount, { arn, trust }: Role, details: Details): Promise<Part> {
+  const trusted = details.trusted.map(subjectOf);
+  const isStranger = (it: Details["serviceAccount"]): boolean =>
+    !trusted.includes(subjectOf(it)) && admitsAssociated(trust, it);
+  const namespaces = [details.serviceAccount.namespace, "other", ...valuesOf(trust, "/kubernetes-namespace")];
+  const names = [details.serviceAccount.name, "other", ...valuesOf(trust, "/kubernetes-service-account")];
+  if (!namespaces.some((namespace) => names.some((name) => isStranger({ namespace, name })))) return {};
+  const strangers = (await account.associations(details.issuer)).filter(
+    (it) => withoutPath(it.roleArn) === withoutPath(arn) && isStranger(it.account),
   );
+  return { trusts: strangers.map((it) => subjectOf(it.account)) };
 }
 
-/** IAM gives documents percent-encoded. */
-function decode(document = ""): unknown {
-  return JSON.parse(decodeURIComponent(document));
+function rolesOf({ principal }: Details, { principals }: Foreign): Set<string> {
+  return new Set([principal, ...principals].map(withoutPath));
 }

@@ -1,4 +1,4 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, openSync } from "node:fs";
 import { join } from "node:path";
 import { installedVersion, ownPart, type Part } from "../../toolchain/versions.ts";
 import { clusterTokenVerifier } from "../cluster-tokens.ts";
@@ -38,14 +38,14 @@ export function startAws(
   associations: AwsState["associations"] = new Map(),
 ): RunningStandIn {
   const ready = seedAccount(upstreamUrl, host.issuer);
+  const log = openSync(join(host.stateDir, "access.log"), "a");
   const state: AwsState = {
     backend: emulatorBackend(upstreamUrl, ready),
     sessions: createSessions(),
     associations,
     issuer: host.issuer,
     verifyToken: clusterTokenVerifier(host),
-    log: (record) =>
-      appendFileSync(join(host.stateDir, "access.log"), `${JSON.stringify({ time: new Date(), ...record })}\n`),
+    log: (record) => appendFileSync(log, `${JSON.stringify({ time: new Date(), ...record })}\n`),
   };
   const handle = createGate(state);
   const admin = state.sessions.issue({ name: adminRoleName }, "lab", adminSessionSeconds);

@@ -27,7 +27,7 @@ const agentOutcomes = new Map<string, Failure["outcome"]>([
 ]);
 
 /** Only the message tells a refused key from a refused secret. */
-const refusedKey = /^Access to KMS is not allowed|not authorized to perform: kms:|Service: AWSKMS/;
+export const refusedKey = /^Access to KMS is not allowed|not authorized to perform: kms:|Service: AWSKMS/;
 
 export function classify(error: Error & { Code?: string }): Failure {
   if (error instanceof AgentRefusal) return { outcome: agentOutcomes.get(error.name) ?? "error", code: error.name };

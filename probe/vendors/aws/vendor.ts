@@ -11,9 +11,9 @@ import { readFile } from "node:fs/promises";
 import { answer } from "../answer.ts";
 import type { Access, CloudAnswer, Vendor } from "../vendor.ts";
 import { classify } from "./classify.ts";
+import { clientConfig, clientOf } from "./clients.ts";
 import { askPodIdentityAgent } from "./pod-identity-agent.ts";
-
-const timeouts = { connectionTimeout: 4000, requestTimeout: 15_000, throwOnRequestTimeout: true };
+import { refusals } from "./refusals.ts";
 
 export const vendor: Vendor = {
   whoAmI: (access) => withStockChain(access, () => callerIdentity(access)),
@@ -22,17 +22,8 @@ export const vendor: Vendor = {
     const become = access["chained"] ? assumeFromOwnRole : usesAgent(access) ? assumeByAgent : assumeByWebIdentity;
     return answer(() => become(access, token), classify);
   },
+  refusals,
 };
-
-const clients = new Map<unknown, Map<string | undefined, unknown>>();
-
-/** One for each service and region, so that an audit's many calls share a sign-in and its connections. */
-function clientOf<T>(Client: new (config: ReturnType<typeof clientConfig>) => T, access: Access): T {
-  const byRegion = clients.get(Client) ?? new Map<string | undefined, unknown>();
-  const client = byRegion.get(access["region"]) ?? new Client(clientConfig(access));
-  clients.set(Client, byRegion.set(access["region"], client));
-  return client as T;
-}
 
 function usesAgent(access: Access): boolean {
   return access["identity"] === "eks-pod-identity";
@@ -44,11 +35,6 @@ async function withStockChain<T>(access: Access, call: () => Promise<T>): Promis
   if (result.outcome !== "no-credentials" || !usesAgent(access)) return result;
   const direct = await vendor.assume(access, undefined);
   return direct.outcome === "ok" ? result : direct;
-}
-
-/** It names no credentials, so the SDK runs its stock chain. */
-function clientConfig(access: Access): Pick<STSClientConfig, "region" | "maxAttempts" | "requestHandler"> {
-  return { region: access["region"], maxAttempts: 2, requestHandler: timeouts };
 }
 
 async function callerIdentity(

@@ -13,7 +13,10 @@ export function changesAudiences({ operation }: AwsCall): boolean {
 
 /** moto lacks these two calls, so the provider is made again with the new list. */
 export async function changeAudiences(iam: IAM, call: AwsCall): Promise<Response> {
-  const { ClientID, ...provider } = readParams(call, { OpenIDConnectProviderArn: z.string(), ClientID: z.string() });
+  const { ClientID, ...provider } = readParams(
+    call,
+    z.object({ OpenIDConnectProviderArn: z.string(), ClientID: z.string() }),
+  );
   const current = await iam.getOpenIDConnectProvider(provider).catch(ignoreAbsent);
   if (!current) throw new AwsError(404, "NoSuchEntity", "The OpenID Connect provider cannot be found");
 

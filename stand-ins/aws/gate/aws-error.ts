@@ -4,7 +4,11 @@ export class AwsError extends Error {
   readonly code: string;
 
   constructor(status: number, code: string, message: string) {
+    // Nobody reads its stack, which would cost more than the rest of a refusal.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
     super(message);
+    Error.stackTraceLimit = stackTraceLimit;
     this.status = status;
     this.code = code;
   }

@@ -20,6 +20,7 @@ const associations = new RegExp(`${cluster}/pod-identity-associations$`);
 const association = new RegExp(`${cluster}/pod-identity-associations/(?<associationId>[^/]+)$`);
 
 const eksRoutes = [
+  { method: "GET", path: /^\/clusters$/, operation: "ListClusters" },
   { method: "GET", path: new RegExp(`${cluster}$`), operation: "DescribeCluster" },
   { method: "POST", path: associations, operation: "CreatePodIdentityAssociation" },
   { method: "GET", path: associations, operation: "ListPodIdentityAssociations" },
@@ -60,8 +61,9 @@ export function decodeCall(service: string, request: Request, body: string): Aws
   throw notEmulated(`this request to ${service}`);
 }
 
-export function readParams<Shape extends z.ZodRawShape>(call: AwsCall, shape: Shape): z.infer<z.ZodObject<Shape>> {
-  const parsed = z.object(shape).safeParse(call.params);
+/** A schema is compiled at its first use, so a frequent call keeps its own. */
+export function readParams<Params>(call: AwsCall, schema: z.ZodType<Params>): Params {
+  const parsed = schema.safeParse(call.params);
   if (parsed.success) return parsed.data;
   const code = { query: "ValidationError", json: "ValidationException", rest: "InvalidParameterException" }[
     call.protocol
@@ -69,9 +71,11 @@ export function readParams<Shape extends z.ZodRawShape>(call: AwsCall, shape: Sh
   throw new AwsError(400, code, z.prettifyError(parsed.error));
 }
 
+const anyObject = z.record(z.string(), z.unknown());
+
 function parseObject(body: string): Record<string, unknown> {
   try {
-    return z.record(z.string(), z.unknown()).parse(JSON.parse(body || "{}"));
+    return anyObject.parse(JSON.parse(body || "{}"));
   } catch {
     throw new AwsError(400, "SerializationException", "The request body is not a JSON object");
   }

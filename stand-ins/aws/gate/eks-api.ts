@@ -32,6 +32,10 @@ export function associationOf(state: EksState, namespace: string, serviceAccount
 
 /** The cluster and its Pod Identity associations. Neither emulator has both, so the gate keeps them itself. */
 export async function answerEks(call: AwsCall, caller: Caller, state: EksState): Promise<Response> {
+  if (call.operation === "ListClusters") {
+    requireAllowed(call, caller, [{ action: actionOf(call), resource: "*" }]);
+    return Response.json({ clusters: [clusterName] });
+  }
   if (call.params["clusterName"] !== clusterName) throw notFound("cluster");
   if (call.operation === "CreatePodIdentityAssociation") return createAssociation(call, caller, state);
   if ("associationId" in call.params) return describeOrDelete(call, caller, state);
@@ -46,7 +50,7 @@ export async function answerEks(call: AwsCall, caller: Caller, state: EksState):
 async function createAssociation(call: AwsCall, caller: Caller, state: EksState): Promise<Response> {
   const text = z.string().min(1);
   const tags = z.record(text, z.string()).default({});
-  const params = readParams(call, { namespace: text, serviceAccount: text, roleArn: text, tags });
+  const params = readParams(call, z.object({ namespace: text, serviceAccount: text, roleArn: text, tags }));
   const context = { ...tagContext("aws:RequestTag", params.tags), "iam:PassedToService": "pods.eks.amazonaws.com" };
   requireAllowed(call, caller, [
     { action: actionOf(call), resource: clusterArn, context },
@@ -78,7 +82,10 @@ function describeOrDelete(call: AwsCall, caller: Caller, state: EksState): Respo
 
 function listAssociations(call: AwsCall, state: EksState): Response {
   const optional = z.string().optional();
-  const query = readParams(call, { namespace: optional, serviceAccount: optional, nextToken: z.string().default("") });
+  const query = readParams(
+    call,
+    z.object({ namespace: optional, serviceAccount: optional, nextToken: z.string().default("") }),
+  );
   const remaining = [...state.associations.values()]
     .filter((each) => each.associationId > query.nextToken)
     .filter((each) => each.namespace === (query.namespace ?? each.namespace))

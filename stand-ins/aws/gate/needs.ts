@@ -16,6 +16,8 @@ export interface Needs {
 type NeedsOf = (call: AwsCall, backend: Backend) => Needs | Promise<Needs>;
 
 const text = z.string().min(1);
+const secretParams = z.object({ SecretId: text });
+const parameterParams = z.object({ Name: text, WithDecryption: z.boolean().optional() });
 const writeActions = ["kms:GenerateDataKey", "kms:Decrypt"];
 
 /** Only what is listed is forwarded: a batch read or a resource policy would get round the checks. */
@@ -29,8 +31,11 @@ const needsByAction = new Map<string, NeedsOf>([
   ["ssm:PutParameter", putParameter],
   ["ssm:GetParameter", getParameter],
   ["ssm:GetParameterHistory", getParameter],
-  ["ssm:DeleteParameter", (call) => on(call, parameterArn(readParams(call, { Name: text }).Name))],
-  ["ssm:ListTagsForResource", (call) => on(call, parameterArn(readParams(call, { ResourceId: text }).ResourceId))],
+  ["ssm:DeleteParameter", (call) => on(call, parameterArn(readParams(call, z.object({ Name: text })).Name))],
+  [
+    "ssm:ListTagsForResource",
+    (call) => on(call, parameterArn(readParams(call, z.object({ ResourceId: text })).ResourceId)),
+  ],
   ["ssm:DescribeParameters", (call) => on(call, regionalArn("ssm", "*"))],
   ["kms:CreateKey", createKey],
   ["kms:DescribeKey", onKey],
@@ -64,13 +69,13 @@ function absentSecretArn(id: string): string {
 }
 
 function createSecret(call: AwsCall): Needs {
-  const { Name, KmsKeyId } = readParams(call, { Name: text, KmsKeyId: text.optional() });
+  const { Name, KmsKeyId } = readParams(call, z.object({ Name: text, KmsKeyId: text.optional() }));
   return usingKey(on(call, absentSecretArn(Name), { tagAction: "secretsmanager:TagResource" }), KmsKeyId, writeActions);
 }
 
 function onSecret(keyActions: readonly string[]): NeedsOf {
   return async (call, backend) => {
-    const { SecretId } = readParams(call, { SecretId: text });
+    const { SecretId } = readParams(call, secretParams);
     const secret = await backend.secret(SecretId);
     return usingKey(on(call, secret?.arn ?? absentSecretArn(SecretId)), secret?.keyId, keyActions);
   };
@@ -81,38 +86,44 @@ function parameterArn(name: string): string {
 }
 
 function putParameter(call: AwsCall): Needs {
-  const { Name, KeyId } = readParams(call, { Name: text, KeyId: text.optional() });
+  const { Name, KeyId } = readParams(call, z.object({ Name: text, KeyId: text.optional() }));
   return usingKey(on(call, parameterArn(Name), { tagAction: "ssm:AddTagsToResource" }), KeyId, ["kms:Encrypt"]);
 }
 
 async function getParameter(call: AwsCall, backend: Backend): Promise<Needs> {
-  const { Name, WithDecryption } = readParams(call, { Name: text, WithDecryption: z.boolean().optional() });
+  const { Name, WithDecryption } = readParams(call, parameterParams);
   const withoutSelector = Name.replace(regionalArn("ssm", "parameter"), "").replace(/:.*/s, "");
   const keyId = WithDecryption ? await backend.parameterKeyId(withoutSelector) : undefined;
   return usingKey(on(call, parameterArn(withoutSelector)), keyId, ["kms:Decrypt"]);
 }
 
 function createKey(call: AwsCall): Needs {
-  const { Tags } = readParams(call, { Tags: z.array(z.object({ TagKey: text, TagValue: z.string() })).default([]) });
+  const { Tags } = readParams(
+    call,
+    z.object({ Tags: z.array(z.object({ TagKey: text, TagValue: z.string() })).default([]) }),
+  );
   const tags = Object.fromEntries(Tags.map((tag) => [tag.TagKey, tag.TagValue]));
   return on(call, "*", { context: tagContext("aws:RequestTag", tags), tagAction: "kms:TagResource" });
 }
 
 async function onKey(call: AwsCall, backend: Backend): Promise<Needs> {
-  const key = await backend.key(readParams(call, { KeyId: text }).KeyId);
+  const key = await backend.key(readParams(call, z.object({ KeyId: text })).KeyId);
   return on(call, key?.arn ?? "*", { context: tagContext("aws:ResourceTag", key?.tags ?? {}) });
 }
 
 async function onIam(call: AwsCall, backend: Backend): Promise<Needs> {
   const optional = text.optional();
-  const params = readParams(call, {
-    RoleName: optional,
-    Path: text.default("/"),
-    PermissionsBoundary: optional,
-    OpenIDConnectProviderArn: optional,
-    PolicyArn: optional,
-    PolicySourceArn: optional,
-  });
+  const params = readParams(
+    call,
+    z.object({
+      RoleName: optional,
+      Path: text.default("/"),
+      PermissionsBoundary: optional,
+      OpenIDConnectProviderArn: optional,
+      PolicyArn: optional,
+      PolicySourceArn: optional,
+    }),
+  );
   if (params.RoleName === undefined) {
     return on(call, params.OpenIDConnectProviderArn ?? params.PolicyArn ?? params.PolicySourceArn ?? "*");
   }

@@ -1,23 +1,23 @@
+import { XmlNode } from "@aws-sdk/xml-builder";
 import { randomUUID } from "node:crypto";
-import { create } from "xmlbuilder2";
 import type { AwsError, Protocol } from "./aws-error.ts";
 import type { AwsCall } from "./call.ts";
 
 export function queryResponse({ service, operation, params }: AwsCall, result: object): Response {
-  return xmlResponse(200, {
-    [`${operation}Response`]: {
-      "@xmlns": `https://${service}.amazonaws.com/doc/${String(params["Version"])}/`,
-      [`${operation}Result`]: result,
-      ResponseMetadata: { RequestId: randomUUID() },
-    },
+  const root = element(`${operation}Response`, {
+    [`${operation}Result`]: result,
+    ResponseMetadata: { RequestId: randomUUID() },
   });
+  return xmlResponse(
+    200,
+    root.addAttribute("xmlns", `https://${service}.amazonaws.com/doc/${String(params["Version"])}/`),
+  );
 }
 
 export function errorResponse(protocol: Protocol, { status, code, message }: AwsError): Response {
   if (protocol === "query") {
-    return xmlResponse(status, {
-      ErrorResponse: { Error: { Type: "Sender", Code: code, Message: message }, RequestId: randomUUID() },
-    });
+    const Error = { Type: "Sender", Code: code, Message: message };
+    return xmlResponse(status, element("ErrorResponse", { Error, RequestId: randomUUID() }));
   }
   const contentType = protocol === "json" ? "application/x-amz-json-1.1" : "application/json";
   return Response.json(
@@ -26,6 +26,15 @@ export function errorResponse(protocol: Protocol, { status, code, message }: Aws
   );
 }
 
-function xmlResponse(status: number, document: Record<string, unknown>): Response {
-  return new Response(create(document).end({ headless: true }), { status, headers: { "content-type": "text/xml" } });
+function xmlResponse(status: number, root: XmlNode): Response {
+  return new Response(root.toString(), { status, headers: { "content-type": "text/xml" } });
+}
+
+/** A list becomes one element for each of its items. */
+function element(name: string, content: unknown): XmlNode {
+  if (typeof content !== "object" || content === null) return XmlNode.of(name, String(content));
+  const children = Object.entries(content).flatMap(([key, value]) =>
+    value === undefined ? [] : [value].flat().map((item) => element(key, item)),
+  );
+  return new XmlNode(name, children);
 }

@@ -11,7 +11,7 @@ const strictestFirst: readonly Decision[] = ["explicitDeny", "implicitDeny", "al
 
 /** `iam:SimulatePrincipalPolicy` for a role, by the evaluator that judges real calls. */
 export async function simulatePrincipalPolicy(call: AwsCall, backend: Backend): Promise<Response> {
-  const role = await roleByArn(backend, readParams(call, { PolicySourceArn: z.string() }).PolicySourceArn);
+  const role = await roleByArn(backend, readParams(call, z.object({ PolicySourceArn: z.string() })).PolicySourceArn);
   if (!role) throw new AwsError(404, "NoSuchEntity", "The role cannot be found");
 
   const actions = members(call, "ActionNames");

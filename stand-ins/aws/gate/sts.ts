@@ -17,13 +17,14 @@ export interface StsState {
   readonly verifyToken: ClusterTokenVerifier;
 }
 
-const assumeParams = {
+const assumeParams = z.object({
   RoleArn: z.string().min(20),
   RoleSessionName: z.string().regex(/^[\w+=,.@-]{2,64}$/),
   DurationSeconds: z.coerce.number().int().min(900).max(43_200).default(3600),
   // A session policy would narrow the session, and is not evaluated here.
   Policy: z.never().optional(),
-};
+});
+const webIdentityParams = assumeParams.extend({ WebIdentityToken: z.string().min(4).max(20_000) });
 
 const noProvider = "No OpenIDConnect provider found in your account for the token's issuer";
 
@@ -38,7 +39,7 @@ const tokenRefusals: Readonly<Record<TokenRefusal, readonly [code: string, messa
 
 /** The one call that needs no signature: the token is the proof. */
 export async function assumeRoleWithWebIdentity(call: AwsCall, state: StsState): Promise<Response> {
-  const params = readParams(call, { ...assumeParams, WebIdentityToken: z.string().min(4).max(20_000) });
+  const params = readParams(call, webIdentityParams);
   const provider = state.issuer.replace(/^https:\/\//, "");
   const providerArn = iamArn(`oidc-provider/${provider}`);
   const audiences = await state.backend.providerAudiences(providerArn);
