@@ -74,7 +74,7 @@ async function runtimeMutants(driver: ClusterDriver, selection: Selection, repor
   const red = await firstRed(selection.scenarios);
   if (red) throw new SetupError(`the runtime fails with no mutant: ${red}`);
   const quick = selection.scenarios.filter(({ id }) =>
-    /variable-arrives|stale-or-misplaced|required-miss|dead-attempt-reads/.test(id),
+    /variable-arrives|stale-or-misplaced|required-miss|dead-attempt-(reads|is)|vault-decrypt/.test(id),
   );
   return sourceMutations().map(({ what, result }) => ({
     what,

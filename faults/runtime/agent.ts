@@ -108,7 +108,7 @@ export const agentFaults: readonly Fault[] = [
   {
     name: "undecryptable-row-as-miss",
     defect: "A row of the vault that does not decrypt counts as not found",
-    caughtBy: ["runtime-metadata/undecryptable-row"],
+    caughtBy: ["fail-closed/vault-decrypt-failure", "runtime-metadata/undecryptable-row"],
     code: "failed-open",
     runtime: [["agent/resolve-secrets.ts", "unreadable !== undefined", "false"]],
   },

@@ -48,6 +48,20 @@ export const controlPlaneFaults: readonly Fault[] = [
     runtime: [["control-plane/agents/attempt-routes.ts", "attempt.revoked || hasEnded(attempt)", "false"]],
   },
   {
+    name: "spec-outlives-attempt",
+    defect: "Only the vault refuses an attempt that has ended",
+    caughtBy: ["fail-closed/dead-attempt-is-refused"],
+    code: "liveness-ignored",
+    runtime: [["control-plane/agents/attempt-routes.ts", "if (hasEnded(attempt))", "if (false)"]],
+  },
+  {
+    name: "unread-pod-is-live",
+    defect: "The vault takes an attempt for live when it cannot read its pod",
+    caughtBy: ["fail-closed/dead-attempt-not-ruled-out"],
+    code: "liveness-ignored",
+    runtime: [["control-plane/agents/attempt-routes.ts", "!podIsKnown &&", "false &&"]],
+  },
+  {
     name: "observe-enforces",
     defect: "Liveness observe refuses as enforce does",
     caughtBy: ["fail-closed/dead-attempt-resolves-under-observe"],

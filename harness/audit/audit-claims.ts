@@ -1,4 +1,5 @@
 // What an examination found, as the claims of a report.
+import { some } from "../../support/some.ts";
 import type { CheckResult, Finding } from "../checks/check.ts";
 import { comment } from "../claims/snippets.ts";
 import { toDiagnosis } from "../diagnosis/judge.ts";
@@ -13,7 +14,6 @@ import type { ExaminedAccount } from "./examine-account.ts";
 import type { Examined } from "./examine.ts";
 import { judgeTrust } from "./principal-claim.ts";
 import { judgeSecrets } from "./secrets-claim.ts";
-import { some } from "./some.ts";
 import { judgeTaskImage } from "./task-image.ts";
 import { judgeInstall } from "./verdict.ts";
 

@@ -1,9 +1,9 @@
 // Who holds which right in the tasks' namespaces, as RBAC has it.
+import { some } from "../../support/some.ts";
 import { RbacAuthorizationV1Api, type V1PolicyRule, type V1RoleBinding } from "@kubernetes/client-node";
 import { shell } from "../claims/snippets.ts";
 import { type ServiceAccountRef, subjectOf } from "../interfaces/names.ts";
 import type { Kube } from "../kube/kube.ts";
-import { some } from "./some.ts";
 
 export interface Grant {
   readonly binding: V1RoleBinding;

@@ -1,3 +1,4 @@
+import { some } from "../../support/some.ts";
 import pLimit from "p-limit";
 import type { CheckedRelease, CheckResult } from "../checks/check.ts";
 import { runCheck, unlessForbidden } from "../checks/run/run-check.ts";
@@ -12,7 +13,6 @@ import { type Drift, mendedBy, objectsMatchRelease, type Symptom } from "./drift
 import type { Scope } from "./examine-account.ts";
 import { injectionWorks } from "./injection.ts";
 import { tenantPod } from "./pods.ts";
-import { some } from "./some.ts";
 
 export const clusterClaims = {
   objects: "Every object of the release is in the cluster, as the chart rendered it",

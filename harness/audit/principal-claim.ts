@@ -1,10 +1,10 @@
+import { some } from "../../support/some.ts";
 import type { CheckResult, Finding } from "../checks/check.ts";
 import { principalSeen } from "../diagnosis/links/evidence.ts";
 import type { Details } from "../interfaces/identity-guide.ts";
 import { subjectOf } from "../interfaces/names.ts";
 import type { AccessCell } from "../report/report.ts";
 import { entitlementOf, type Facts, namesOf, principalOf, reviewOf } from "./entitlement.ts";
-import { some } from "./some.ts";
 import type { MappedTenant } from "./tenant-map.ts";
 
 /** Who else became the tenant's principal, and whom its trust would admit. */

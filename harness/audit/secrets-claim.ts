@@ -1,3 +1,4 @@
+import { some } from "../../support/some.ts";
 import type { CheckResult, Finding } from "../checks/check.ts";
 import { judgeAnnotation } from "../diagnosis/links/annotation.ts";
 import { principalSeen } from "../diagnosis/links/evidence.ts";
@@ -5,7 +6,6 @@ import type { AccessCell } from "../report/report.ts";
 import { wasAuthorized } from "./crossings.ts";
 import { entitlementOf, type Facts, namesOf, principalOf, reviewOf } from "./entitlement.ts";
 import type { ExaminedAccount } from "./examine-account.ts";
-import { some } from "./some.ts";
 import { strangersTo } from "./tenant-map.ts";
 
 /** What the tenant's pod got of the others' secrets, and what its policies would let it do. */

@@ -1,4 +1,5 @@
 import { styleText } from "node:util";
+import { some } from "../../support/some.ts";
 import { accessOf, describeCell } from "./access.ts";
 import { auditListsOf, datedFactsOf } from "./facts.ts";
 import { fixStepsOf } from "./fix-steps.ts";
@@ -54,11 +55,13 @@ export function chainLine(chain: NonNullable<Diagnosis["chain"]>): string {
 export function closingLines(report: Report, reportDir?: string): string[] {
   const causes = causesOf(report).flatMap((cause) => [
     ...variantsOf(cause).flatMap(({ diagnosis }) => ["", ...diagnosisLines(diagnosis)]),
-    ...effectsOf(cause).map(({ title, results }) => `  ${title}: ${some(results.map(labelOf), ", ")}`),
+    ...effectsOf(cause).map(({ title, results }) => `  ${title}: ${printable(some(results.map(labelOf)))}`),
   ]);
   const access = report.identities.flatMap((identity) => {
     const { surprises = [] } = accessOf(report, identity) ?? {};
-    return surprises.length > 0 ? printable(`Tenants [${identity}]: ${some(surprises.map(describeCell), "; ")}`) : [];
+    return surprises.length > 0
+      ? printable(`Tenants [${identity}]: ${some(surprises.map(describeCell), 3, "; ")}`)
+      : [];
   });
   const stale = report.scenarios.filter(({ expectation }) => expectation?.stale).map(labelOf);
   return [
@@ -85,8 +88,4 @@ export function closingLines(report: Report, reportDir?: string): string[] {
     ),
     ...(reportDir === undefined ? [] : [`Reports: ${printable(reportDir)}`]),
   ];
-}
-
-function some(items: readonly string[], separator: string): string {
-  return printable(items.slice(0, 3).join(separator)) + (items.length > 3 ? ` and ${items.length - 3} more` : "");
 }

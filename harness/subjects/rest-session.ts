@@ -31,6 +31,8 @@ export type Fetch = (
 
 /** Requests under `/api/v2`, as one user. */
 export interface RestSession {
+  /** Gives a new token. */
+  signIn(): Promise<string>;
   /** The body of a successful answer. Any other answer is a `SetupError`. */
   text(method: Method, path: string, body?: unknown): Promise<string>;
   json<T>(method: Method, path: string, body?: unknown): Promise<T>;
@@ -89,6 +91,7 @@ export function restSession(
   }
 
   return {
+    signIn,
     text: async (method, path, body) => successful(await call(method, path, body)),
     json: async (method, path, body) => parse(await call(method, path, body)),
     async verdict(method, path, body) {

@@ -146,9 +146,12 @@ export interface ControlPlane {
 export interface AgentApi extends Disposable {
   /** `rest` reads an absent variable through the REST API, and `poll` is a warm worker's request that takes no task. */
   call(
-    route: "exchange" | "task-spec" | "poll" | "rest",
+    route: "exchange" | "task-spec" | "secrets" | "state" | "logs" | "poll" | "rest",
     token: string,
+    body?: object,
   ): Promise<{ readonly status: number; readonly jwt?: string }>;
+  /** Has the API server refuse the control plane's reads of pods, until this is disposed of. Its other tasks suffer too. */
+  hidePods(): Promise<AsyncDisposable>;
   /** Signs in to the REST API as an administrator. */
   userJwt(): Promise<string>;
   /** The JWT as the control plane would have signed it with other claims, or as somebody with another key would. */

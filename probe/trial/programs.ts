@@ -24,10 +24,11 @@ function userCode({ kind, name }: Wanted): string {
 }
 
 /** `declared` holds `wanted`, and perhaps others around it. */
-export function launchExec(wanted: Wanted, declared: readonly Wanted[] = [wanted]): Launch {
+export function launchExec(wanted: Wanted, declared: readonly Wanted[] = [wanted], through?: string): Launch {
   const flags = declared.map(({ required, kind, name }) => `--${required ? "" : "optional-"}${kind}=${name}`);
+  const command = ["leoflow-secrets", "exec", ...flags, "--", "bash", "-c", userCode(wanted)] as const;
   return {
-    command: ["leoflow-secrets", "exec", ...flags, "--", "bash", "-c", userCode(wanted)],
+    command: through ? ["bash", "-c", through, "bash", ...command] : command,
     env: {},
     [Symbol.dispose]() {},
   };

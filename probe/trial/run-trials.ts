@@ -14,6 +14,8 @@ export interface Trial {
   readonly answers?: readonly (Answer | "silence")[];
   /** For exec: all that it is asked for, if that is more than `wanted`. */
   readonly declared?: readonly Wanted[];
+  /** For exec: a bash script that starts it, and is given its command line. */
+  readonly through?: string;
   /** With no proxy, as most pods run. This kwarg then points the program at the probe in the store's place. */
   readonly directBy?: string;
   readonly deadlineSeconds: number;
@@ -107,7 +109,7 @@ async function runTrial(input: TrialsInput, trial: Trial, onHop: () => void): Pr
   );
   using launch =
     input.program === "exec"
-      ? launchExec(trial.wanted, trial.declared)
+      ? launchExec(trial.wanted, trial.declared, trial.through)
       : await launchAgent(
           trial.wanted,
           presented("control-plane"),

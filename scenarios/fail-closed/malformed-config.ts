@@ -1,6 +1,7 @@
 import { defineScenario, expectStoppedBeforeUserCode } from "../../harness/api.ts";
 import { withControl } from "../shared/everyday-task.ts";
 import { brokenConfigSite } from "../shared/sites.ts";
+import { misconfiguredTask } from "../shared/stopped-tasks.ts";
 
 export const malformedConfig = defineScenario({
   id: "fail-closed/malformed-config",
@@ -8,8 +9,6 @@ export const malformedConfig = defineScenario({
     "A task never starts when the backend's settings are malformed; it does not fall back to defaults or the vault",
   sites: [brokenConfigSite],
   async run(context) {
-    const { alpha } = context.at(brokenConfigSite);
-    const inVault = await alpha.putInVault(alpha.secrets.region.name);
-    expectStoppedBeforeUserCode(await withControl(context, alpha.runTask({ declares: [inVault] })), "invalid-config");
+    expectStoppedBeforeUserCode(await withControl(context, context.once(misconfiguredTask)), "invalid-config");
   },
 });

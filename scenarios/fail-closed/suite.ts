@@ -1,4 +1,6 @@
 export { accessDenied } from "./access-denied.ts";
+export { deadAttemptIsRefused } from "./dead-attempt-is-refused.ts";
+export { deadAttemptNotRuledOut } from "./dead-attempt-not-ruled-out.ts";
 export { deadAttemptReadsNothing } from "./dead-attempt-reads-nothing.ts";
 export { deadAttemptResolvesUnderObserve } from "./dead-attempt-resolves-under-observe.ts";
 export { decryptFailure } from "./decrypt-failure.ts";
@@ -12,5 +14,6 @@ export { requiredMiss } from "./required-miss.ts";
 export { specificReason } from "./specific-reason.ts";
 export { storeRefusals } from "./store-refusals.ts";
 export { unreachableStore } from "./unreachable-store.ts";
+export { vaultDecryptFailure } from "./vault-decrypt-failure.ts";
 export { vaultErrorOnlyWarns } from "./vault-error-only-warns.ts";
 export { wrongCertificate } from "./wrong-certificate.ts";

@@ -1,4 +1,5 @@
 import type { ScenarioContext, Task } from "../../harness/api.ts";
+import { brokenConfigSite } from "./sites.ts";
 
 // Each also declares a readable secret, so that a failure has a value at hand to leak.
 
@@ -16,4 +17,9 @@ export async function sealedTask({ alpha }: ScenarioContext): Promise<Task> {
 
 export function malformedTask({ alpha }: ScenarioContext): Promise<Task> {
   return alpha.runTask({ declares: [alpha.secrets.region, alpha.secrets.mangled] });
+}
+
+export async function misconfiguredTask({ at }: ScenarioContext): Promise<Task> {
+  const { alpha } = at(brokenConfigSite);
+  return alpha.runTask({ declares: [await alpha.putInVault(alpha.secrets.region.name)] });
 }

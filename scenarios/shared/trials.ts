@@ -109,6 +109,18 @@ function plan(
       env: { LEOFLOW_SECRETS_BACKEND_KWARGS: "{" },
       reasons: ["invalid-config"],
     },
+    {
+      group: "exec",
+      what: "--own-key names no variable",
+      through: 'exec "$1" "$2" --own-key=UNSET "${@:3}"',
+      reasons: ["invalid-config"],
+    },
+    {
+      group: "exec",
+      what: "a variable cannot be passed on as it is",
+      through: String.raw`LATIN=$'\xe9' exec "$@"`,
+      reasons: ["binary-value"],
+    },
   ];
   return [
     // Two deadlines, since one may happen to fall between two tries.

@@ -1,6 +1,5 @@
-import { claimsOf, defineScenario, expectControl, expectSeen, expectThat, Unprovable } from "../../harness/api.ts";
-
-const audience = "leoflow-control-plane";
+import { claimsOf, defineScenario, expectControl, expectSeen } from "../../harness/api.ts";
+import { agentApiOf, controlPlaneAudience as audience, playAgent } from "../shared/played-agent.ts";
 
 /** Every kind of JWT that the control plane issues, and where each is good. */
 const audiences = [
@@ -14,21 +13,10 @@ export const staleOrMisplaced = defineScenario({
   claim:
     "The control plane refuses a JWT that has expired, is for another audience or comes from another address, and a token that is not a task pod's",
   requires: ["agent-api"],
-  async run({ alpha, witness, requestToken, openAgentApi, observe }) {
-    // The pod is never scheduled. The harness acts as its agent.
-    const running = await alpha.startTask({ declares: [], gated: true });
-    const pod = await running.createdPod();
-    using api = await openAgentApi();
-    expectThat(pod, { code: "task-failed", expected: "the task's pod", seen: "none" });
-    if (!api) throw new Unprovable("the agents' API cannot be called from outside a pod");
-
-    const exchanged = await api.call("exchange", await requestToken(alpha.serviceAccount, audience, pod));
-    const { jwt } = exchanged;
-    expectThat(jwt, {
-      code: "task-failed",
-      expected: "a JWT for the pod's own token",
-      seen: `status ${exchanged.status}`,
-    });
+  async run(context) {
+    const { alpha, witness, requestToken, observe } = context;
+    using api = await agentApiOf(context);
+    const { running, jwt } = await playAgent(context, context, api);
     const now = Math.floor(Date.now() / 1000);
     const statuses: Record<string, number> = {};
     for (const { aud, route, whose, accepted, isBound } of audiences) {

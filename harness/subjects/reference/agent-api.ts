@@ -4,9 +4,11 @@ import { timeouts } from "../../../support/timeouts.ts";
 import type { RunContext } from "../../interfaces/run-context.ts";
 import type { Kube } from "../../kube/kube.ts";
 import { forwardPort } from "../../kube/port-forward.ts";
+import { restSession } from "../rest-session.ts";
 import type { AgentApi, SubjectPlacement } from "../subject.ts";
 import type { Connection } from "./connect.ts";
-import type { Credentials } from "./credentials.ts";
+import type { Administrator, Credentials } from "./credentials.ts";
+import { hidePods } from "./hide-pods.ts";
 import { ports } from "./layout.ts";
 
 /** No run lasts as long as a JWT, so one that has expired is signed with the key that the run gave the control plane. */
@@ -24,23 +26,21 @@ export async function openAgentApi(
   });
   const ownKey = new Uint8Array(hkdfSync("sha256", secretKey, "", "leoflow tokens", 32));
   return {
-    async call(route, token) {
+    async call(route, token, given = {}) {
       const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
       const signal = AbortSignal.any([run.signal, AbortSignal.timeout(timeouts.verdictMs)]);
       if (route === "rest") {
         return { status: (await fetch(`${server}/api/v2/variables/of_no_run`, { headers, signal })).status };
       }
-      const body = JSON.stringify(route === "poll" ? { task_definitions: ["of-no-task"] } : {});
+      const body = JSON.stringify(route === "poll" ? { task_definitions: ["of-no-task"] } : given);
       const url = `https://127.0.0.1:${tunnel.localPort}/agent/v1/${route}`;
       const answer = await fetch(url, { method: "POST", headers, body, signal });
-      return { status: answer.status, jwt: (JSON.parse(await answer.text()) as { agent_token?: string }).agent_token };
+      const { agent_token: jwt } = JSON.parse(await answer.text()) as { agent_token?: string };
+      if (jwt) run.conceal(jwt);
+      return { status: answer.status, jwt };
     },
-    async userJwt() {
-      const headers = { "content-type": "application/json" };
-      const request = { method: "POST" as const, headers, body: JSON.stringify(administrator), signal: run.signal };
-      const answer = await fetch(`${server}/auth/token`, request);
-      return (JSON.parse(await answer.text()) as { access_token: string }).access_token;
-    },
+    hidePods: () => hidePods(kube, placement.taskNamespace, pod.spec?.serviceAccountName ?? ""),
+    userJwt: () => restSession({ server, ...(administrator as Administrator) }, run, fetch).signIn(),
     async reissue(jwt, changes, signer = "own key") {
       const claims = { ...decodeJwt(jwt), ...changes };
       if (signer === "no key") return new UnsecuredJWT(claims).encode();

@@ -1,5 +1,0 @@
-/** The first few, and a count of the rest. */
-export function some(items: readonly string[], most = 3): string {
-  const distinct = [...new Set(items)];
-  return distinct.slice(0, most).join(", ") + (distinct.length > most ? ` and ${distinct.length - most} more` : "");
-}

@@ -1,0 +1,30 @@
+import { expectThat, type ScenarioContext, Unprovable } from "../../harness/api.ts";
+
+type Site = ReturnType<ScenarioContext["at"]>;
+type AgentApi = NonNullable<Awaited<ReturnType<Site["openAgentApi"]>>>;
+
+export interface PlayedAgent {
+  readonly running: Awaited<ReturnType<Site["alpha"]["startTask"]>>;
+  readonly jwt: string;
+}
+
+export const controlPlaneAudience = "leoflow-control-plane";
+
+export async function agentApiOf(site: Site): Promise<AgentApi> {
+  const api = await site.openAgentApi();
+  if (!api) throw new Unprovable("the agents' API cannot be called from outside a pod");
+  return api;
+}
+
+/** Starts a task whose pod is never scheduled, and exchanges that pod's token, as its agent would. */
+export async function playAgent(context: ScenarioContext, { alpha }: Site, api: AgentApi): Promise<PlayedAgent> {
+  const running = await alpha.startTask({ declares: [], gated: true });
+  const pod = await running.createdPod();
+  expectThat(pod, { code: "task-failed", expected: "the task's pod", seen: "none" });
+  const { jwt, status } = await api.call(
+    "exchange",
+    await context.requestToken(alpha.serviceAccount, controlPlaneAudience, pod),
+  );
+  expectThat(jwt, { code: "task-failed", expected: "a JWT for the pod's own token", seen: `status ${status}` });
+  return { running, jwt };
+}
