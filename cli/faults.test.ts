@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { transform } from "esbuild";
 import { expect, test } from "vitest";
 import { patchedFiles } from "../faults/planting/patches.ts";
 import { planSensitivity } from "../faults/sensitivity/plan.ts";
@@ -32,6 +33,7 @@ test.for(faults.filter(({ chart, runtime }) => chart ?? runtime))(
       patchedFiles(join(packageRoot, "runtime"), runtime),
     ]);
     expect(changed.flatMap((files) => [...files.keys()])).not.toEqual([]);
+    for (const source of changed[1].values()) await transform(source, { loader: "ts" });
   },
 );
 

@@ -10,9 +10,8 @@ const keepAliveTimeout = 10 * 60 * 1000;
 
 /** Serves HTTPS if given a certificate, else HTTP. Resolves once it listens. */
 export async function serve(address: string, port: number, handle: Handler, tls?: KeyPair): Promise<void> {
-  const listener = getRequestListener(
-    (request, bindings) => handle(request, { address: (bindings as HttpBindings).incoming.socket.remoteAddress ?? "" }),
-    { overrideGlobalObjects: true },
+  const listener = getRequestListener((request, bindings) =>
+    handle(request, { address: (bindings as HttpBindings).incoming.socket.remoteAddress ?? "" }),
   );
   const server = tls
     ? createHttpsServer({ ...tls, keepAliveTimeout }, listener)

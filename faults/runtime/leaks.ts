@@ -61,7 +61,12 @@ export const leakFaults: readonly Fault[] = [
     caughtBy: ["keyless/no-credential-in-pod", "three-token/both-tokens-in-one-pod"],
     code: "static-credentials",
     runtime: [
-      addToPod('{ LEOFLOW_AGENT_TOKEN: await services.tokens.issue("leoflow-agent", { sub: attempt.id }, 600) }'),
+      [
+        "control-plane/pods/dispatch.ts",
+        "  try {",
+        '  const jwt = await services.tokens.issue("leoflow-agent", { sub: attempt.id }, 600);\n  try {',
+      ],
+      addToPod("{ LEOFLOW_AGENT_TOKEN: jwt }"),
     ],
   },
   {

@@ -55,16 +55,18 @@ const subjects = (...names: string[]) => ({
   Action: "sts:AssumeRoleWithWebIdentity",
   Condition: { StringLike: { [`${provider}:sub`]: names.map((name) => `system:serviceaccount:${name}`) } },
 });
+const roleOf = (name: string) =>
+  tenants[teams.indexOf(name)]?.identity.roleArn ?? `arn:aws:iam::123456789012:role/${name}`;
 const byRole = (name: string) => ({
   Effect: "Allow",
-  Principal: { AWS: `arn:aws:iam::123456789012:role/${name}` },
+  Principal: { AWS: roleOf(name) },
   Action: "sts:AssumeRole",
 });
 const createRole = (name: string, ...statements: object[]) =>
   sh(`aws iam create-role --role-name ${name} --assume-role-policy-document ${policy(...statements)}`);
 const accountOf = (team: string) => `${tasks}:leoflow-task-${team}`;
 const assumeAs = (team: string, role: string) =>
-  sh(`aws sts assume-role-with-web-identity --role-arn arn:aws:iam::123456789012:role/${role} --role-session-name test \
+  sh(`aws sts assume-role-with-web-identity --role-arn ${roleOf(role)} --role-session-name test \
     --web-identity-token "$(kubectl create token leoflow-task-${team} -n ${tasks} --audience sts.amazonaws.com)" >/dev/null`);
 const patch = (target: string, change: object) => sh(`kubectl patch ${target} --type merge --patch ${json(change)}`);
 const secretArn = "arn:aws:secretsmanager:eu-north-1:123456789012:secret:";
@@ -174,6 +176,7 @@ const breakages: Breakage[] = [
     async plant() {
       await createRole("backup", byRole("ml"), subjects(accountOf("growth"), accountOf("risk"), "backup:agent"));
       await grant("backup", "secretsmanager:GetSecretValue", `${secretArn}finance/*`);
+      await assumeAs("growth", "backup");
       await createRole("deploy", byRole("growth"));
       await trust("risk", subjects(accountOf("risk")), byRole("deploy"));
     },
@@ -196,7 +199,7 @@ const breakages: Breakage[] = [
   },
   {
     what: "a right to rewrite another team's role",
-    plant: () => grant("finance", "iam:UpdateAssumeRolePolicy", tenants[1].identity.roleArn),
+    plant: () => grant("finance", "iam:UpdateAssumeRolePolicy", roleOf("growth")),
     codes: { "secrets/finance": "permission-too-wide" },
     names: ["finance"],
     readsIam: true,
