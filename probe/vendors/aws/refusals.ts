@@ -5,7 +5,7 @@ import { GetParameterCommand, SSMClient } from "@aws-sdk/client-ssm";
 import { AssumeRoleCommand, STSClient } from "@aws-sdk/client-sts";
 import { getEndpointFromInstructions } from "@smithy/core/endpoints";
 import { readFileSync } from "node:fs";
-import { Agent, request } from "node:https";
+import { barePost } from "../../shared/bare-https.ts";
 import type { Refusals } from "../vendor.ts";
 import { refusedKey } from "./classify.ts";
 import { clientOf, timeouts } from "./clients.ts";
@@ -14,7 +14,6 @@ type Client = SecretsManagerClient | SSMClient | STSClient;
 type Command = Parameters<typeof getEndpointFromInstructions>[1];
 type Post = (headers: Record<string, string>, body: string, signed?: boolean) => Promise<string>;
 
-const agent = new Agent({ keepAlive: true, timeout: timeouts.requestTimeout });
 const posts = new Map<Client, Promise<Post>>();
 
 export const refusals: Refusals = {
@@ -58,25 +57,16 @@ function postOf(client: Client, command: Command): Promise<Post> {
   return posts.get(client) as Promise<Post>;
 }
 
-/** A post gives the body of an answer with status 400 or 403. Any other may hold a secret, and is dropped unread. */
+/** A post gives the body of an answer with status 400 or 403. Any other may hold a secret. */
 async function connect({ config }: Client, command: Command): Promise<Post> {
   const { url } = await getEndpointFromInstructions({}, command, config as never);
-  const { protocol, hostname, host, port, pathname: path } = url;
+  const { protocol, hostname, host, pathname: path } = url;
+  const post = barePost(url, timeouts.connectionTimeout);
   const signer = await config.signer();
   return async (given, body, signed = true) => {
     const unsigned = { method: "POST", protocol, hostname, path, headers: { ...given, host }, body };
     const { headers } = signed ? await signer.sign(unsigned) : unsigned;
-    return new Promise((resolve, reject) => {
-      const sent = request({ method: "POST", protocol, hostname, port, path, headers, agent }, (answer) => {
-        const isError = answer.statusCode === 400 || answer.statusCode === 403;
-        let text = "";
-        answer.on("data", (chunk: Buffer) => (text += isError ? chunk : ""));
-        answer.on("end", () => resolve(text)).on("error", reject);
-      });
-      sent
-        .on("timeout", () => sent.destroy())
-        .on("error", reject)
-        .end(body);
-    });
+    const answer = await post(headers, body);
+    return [400, 403].includes(answer.status) ? answer.body : "";
   };
 }

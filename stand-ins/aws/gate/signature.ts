@@ -44,7 +44,7 @@ export async function authenticate(
   if (!(Math.abs(Date.now() - signingDate.getTime()) <= maxClockSkewMs)) {
     throw refusal(protocol, "bad-signature", "Signature expired");
   }
-  if (claimed.signature !== (await signAgain(request, body, claimed, session))) {
+  if (claimed.signature !== (await signAgain(request, body, claimed, session, signingDate))) {
     throw refusal(
       protocol,
       "bad-signature",
@@ -70,6 +70,7 @@ async function signAgain(
   body: string,
   claimed: Authorization,
   session: Session,
+  signingDate: Date,
 ): Promise<string | undefined> {
   const { protocol, hostname, pathname, searchParams } = new URL(request.url);
   const headers = Object.fromEntries(claimed.signedHeaders.map((name) => [name, request.headers.get(name) ?? ""]));
@@ -92,7 +93,7 @@ async function signAgain(
       headers,
       body,
     },
-    { signingDate: signingDateOf(request), signableHeaders: new Set(claimed.signedHeaders) },
+    { signingDate, signableHeaders: new Set(claimed.signedHeaders) },
   );
   return parseAuthorization(signed.headers["authorization"])?.signature;
 }
