@@ -113,6 +113,13 @@ export const agentFaults: readonly Fault[] = [
     runtime: [["agent/resolve-secrets.ts", "unreadable !== undefined", "false"]],
   },
   {
+    name: "empty-value-as-miss",
+    defect: "An empty value in the store loses to the vault's",
+    caughtBy: ["keyless/odd-answers-arrive"],
+    code: "value-altered",
+    runtime: [["resolver/resolve.ts", "inStore ?? vaultValue", "inStore || vaultValue"]],
+  },
+  {
     name: "default-after-vault-error",
     defect: "After a vault error, a required name takes the author's default",
     caughtBy: ["runtime-metadata/no-default-after-vault-error"],

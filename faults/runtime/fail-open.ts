@@ -8,6 +8,12 @@ export const failOpenFaults: readonly Fault[] = diagnosedAs("failed-open", [
     runtime: [takenForMiss("access-denied")],
   },
   {
+    name: "gate-opens-when-unreachable",
+    defect: "The gate takes a target that does not answer for policy in force",
+    caughtBy: ["egress/gate-holds"],
+    runtime: [["gate/await-policy.ts", 'state === "enforced"', 'state === "enforced" || state === "unreachable"']],
+  },
+  {
     name: "decrypt-failure-as-miss",
     defect: "A secret that cannot be decrypted counts as not found",
     identity: "irsa",

@@ -9,6 +9,13 @@ export const workerFaults: readonly Fault[] = [
     runtime: [["worker/poll-loop.ts", "await sweep();", ""]],
   },
   {
+    name: "worker-keeps-failed-litter",
+    defect: "A worker cleans up only after an attempt that succeeded",
+    caughtBy: ["cross-tenant/worker-leaves-nothing"],
+    code: "attempt-residue",
+    runtime: [["worker/poll-loop.ts", "await sweep();", "if (ending.reason === undefined) await sweep();"]],
+  },
+  {
     name: "worker-polls-any-tenant",
     defect: "A worker is given any tenant's task",
     caughtBy: ["cross-tenant/worker-polls-own-tenant"],

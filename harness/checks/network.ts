@@ -3,7 +3,16 @@ import type { Violation } from "../claims/outcomes.ts";
 import { editPolicy } from "../claims/snippets.ts";
 import { podNameLabel, runLabel } from "../interfaces/run-context.ts";
 import { selects } from "../kube/selectors.ts";
-import { contains, type Direction, type Flow, flowsBeyond, nameOf, type Rule, rulesOf } from "../network/flows.ts";
+import {
+  contains,
+  describePods,
+  type Direction,
+  type Flow,
+  flowsBeyond,
+  nameOf,
+  type Rule,
+  rulesOf,
+} from "../network/flows.ts";
 import { isChartsOwn, spareTasks } from "../network/spare-tasks.ts";
 import { findLabels, type Requirements, requirementsOf } from "../network/labels.ts";
 import { askedEgress, metadataRanges } from "./asked-egress.ts";
@@ -16,6 +25,8 @@ interface PodKind {
   readonly namespace: string;
   /** Every set of labels that such a pod can have. */
   readonly labels: Requirements;
+  /** The same with any other label, which the guard admits too. None may take the pod out of every policy. */
+  readonly withAnyLabel?: Requirements;
 }
 
 /** These differ from task to task, so a policy for any value of them counts. */
@@ -87,6 +98,7 @@ function podKindsOf(
       tenant: name,
       namespace,
       labels: [...present, ...absent.map((key) => ({ key, operator: "DoesNotExist" }))],
+      withAnyLabel: present,
     };
   };
   const whose = name === "*" ? "" : ` of ${name}`;
@@ -111,14 +123,16 @@ function judgeKind(
   all: readonly V1NetworkPolicy[],
 ): Violation[] {
   const selectorOf = ({ spec }: V1NetworkPolicy): Requirements => requirementsOf(spec?.podSelector);
-  const policies = all
-    .filter(({ metadata, spec }) => metadata?.namespace === kind.namespace && spec?.policyTypes?.includes(direction))
-    .filter((policy) => findLabels([...kind.labels, ...selectorOf(policy)], []));
-  if (findLabels(kind.labels, policies.map(selectorOf))) {
+  const near = all.filter(
+    ({ metadata, spec }) => metadata?.namespace === kind.namespace && spec?.policyTypes?.includes(direction),
+  );
+  const escaping = findLabels(kind.withAnyLabel ?? kind.labels, near.map(selectorOf));
+  if (escaping) {
     const code = direction === "Egress" ? "policy-not-enforced" : "ingress-open";
     const expected = `a NetworkPolicy to restrict the ${direction.toLowerCase()} of ${kind.what}`;
-    return [{ code, expected, seen: "such a pod that none selects" }];
+    return [{ code, expected, seen: `that none selects ${describePods(escaping)}` }];
   }
+  const policies = near.filter((policy) => findLabels([...kind.labels, ...selectorOf(policy)], []));
 
   const asked = direction === "Egress" ? askedEgress(release, kind.namespace) : [];
   const tooWide = policies.flatMap((policy) => {

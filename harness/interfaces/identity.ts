@@ -56,6 +56,8 @@ export interface IdentityProfile {
   readonly credentialPattern?: RegExp;
   /** The store's refusals, as its API documents them. Those that any HTTP service can give are not listed. */
   readonly refusals: readonly StoreRefusal[];
+  /** The body with which the store gives a variable this value. */
+  storeAnswer(value: string): object;
   /** Of the vendor's own hosts, which a task dials whatever URLs the settings name. */
   readonly vendorPort?: number;
   /** Where a policy sees the identity endpoint, with the trait `link-local-identity`. */

@@ -42,7 +42,7 @@ export function flowsBeyond(rule: Rule, others: readonly Rule[], landmarks: read
       const open = others.filter((other) => admitsPort(other, port));
       const beyond = addresses.filter((address) => !open.some((other) => admitsAddress(other, address)));
       const pods = podSetsOf(rule).map((set) => findLabels(set, open.flatMap(podSetsOf)));
-      const peers = [...beyond, ...pods.flatMap((labels) => (labels ? describePods(labels) : []))];
+      const peers = [...beyond, ...pods.flatMap((labels) => (labels ? describePeers(labels) : []))];
       return peers.map((peer) => ({ ...port, peer }));
     });
 }
@@ -88,7 +88,13 @@ function podSetsOf({ namespace, peers }: Rule): Requirements[] {
     ]);
 }
 
-function describePods(labels: Readonly<Record<string, string>>): string {
+function describePeers(labels: Readonly<Record<string, string>>): string {
+  const keys = Object.keys(labels);
+  const isAnywhere = keys.length > 0 && !keys.some((key) => key.startsWith("namespace "));
+  return describePods(labels) + (isAnywhere ? " in any namespace" : "");
+}
+
+export function describePods(labels: Readonly<Record<string, string>>): string {
   const pairs = Object.entries(labels).map(
     ([key, value]) => `${key.replace(" kubernetes.io/metadata.name", "")}=${value}`,
   );

@@ -22,7 +22,7 @@ export interface Task<S extends Steps = Steps, Later extends Steps = Steps> exte
 
 export interface TaskOptions<S extends Steps = Steps, Later extends Steps = Steps> extends Pick<
   TaskDefinition,
-  "env" | "serviceAccount" | "extraDagKeys"
+  "dagOnly" | "env" | "serviceAccount" | "extraDagKeys"
 > {
   readonly declares: readonly Declaration[];
   /** What the probe tries, beside reporting its environment. */

@@ -6,7 +6,10 @@ export const taskId = "probe";
 
 /** leoflow's dag.json. A key that leoflow lacks appears only if the task uses the capability behind it. */
 export function dagDocument(task: TaskDefinition): Record<string, unknown> {
-  const declared = (kind: SecretKind): unknown[] => task.declares.filter((it) => it.kind === kind).map(entryOf);
+  const declared = (kind: SecretKind): unknown[] =>
+    [...task.declares, ...(task.dagOnly ?? [])].filter((it) => it.kind === kind).map(entryOf);
+  const listed = (kind: SecretKind): string[] | undefined =>
+    task.dagOnly && task.declares.filter((it) => it.kind === kind).map(({ name }) => name);
   const execution = {
     service_account: task.serviceAccount,
     scheduling_gates: task.schedulingGate === undefined ? undefined : [task.schedulingGate],
@@ -25,6 +28,8 @@ export function dagDocument(task: TaskDefinition): Record<string, unknown> {
         entrypoint: task.command,
         retries: 0,
         execution_timeout_seconds: task.timeoutSeconds,
+        connections: listed("connection"),
+        variables: listed("variable"),
         env: task.env,
         task_definition: task.workerDefinition,
         execution: Object.values(execution).some(Boolean) ? execution : undefined,

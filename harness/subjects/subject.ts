@@ -33,6 +33,8 @@ export interface TaskDefinition {
   /** Run by `bash -c`. */
   readonly command: string;
   readonly declares: readonly Declaration[];
+  /** What the DAG declares beside those. The task then lists its own, which may be none. */
+  readonly dagOnly?: readonly Declaration[];
   readonly env?: Readonly<Record<string, string>>;
   readonly serviceAccount?: string;
   /** The pod is created with this scheduling gate, so that it waits until the harness lifts it. */
@@ -144,12 +146,12 @@ export interface ControlPlane {
 
 /** The agents' API, as the harness calls it from outside any pod. */
 export interface AgentApi extends Disposable {
-  /** `rest` reads an absent variable through the REST API, and `poll` is a warm worker's request that takes no task. */
+  /** `rest` reads an absent variable through the REST API, and with no `body` a `poll` takes no task. */
   call(
     route: "exchange" | "task-spec" | "secrets" | "state" | "logs" | "poll" | "rest",
     token: string,
     body?: object,
-  ): Promise<{ readonly status: number; readonly jwt?: string }>;
+  ): Promise<{ readonly status: number; readonly jwt?: string; readonly declared?: readonly Declaration[] }>;
   /** Has the API server refuse the control plane's reads of pods, until this is disposed of. Its other tasks suffer too. */
   hidePods(): Promise<AsyncDisposable>;
   /** Signs in to the REST API as an administrator. */

@@ -11,7 +11,7 @@ export interface Trial {
   /** Where it goes wrong. The store's is the request that names the secret, and any other is part of signing in. */
   readonly hop?: "store" | "identity" | "control-plane";
   /** Given in turn, and the last of them from then on. Those that a resolution leaves get another. */
-  readonly answers?: readonly (Answer | "silence")[];
+  readonly answers?: readonly (Answer | "silence" | "the real one")[];
   /** For exec: all that it is asked for, if that is more than `wanted`. */
   readonly declared?: readonly Wanted[];
   /** For exec: a bash script that starts it, and is given its command line. */
@@ -21,6 +21,8 @@ export interface Trial {
   readonly deadlineSeconds: number;
   /** The name of the certificate that the hop presents. */
   readonly certificate?: string;
+  /** The variable, or in lower case the kwarg, that also names the trial's authority, as an operator names a private one. */
+  readonly trustBy?: string;
   /** A null unsets the variable. */
   readonly env?: Readonly<Record<string, string | null>>;
 }
@@ -29,6 +31,8 @@ export interface TrialsInput {
   readonly program: "agent" | "exec";
   readonly storeHost: string;
   readonly ca: string;
+  /** What a real task's container has, beside the variables of this pod. */
+  readonly taskEnv: Readonly<Record<string, string>>;
   /** `valid` is the one for every hop that is not under trial. */
   readonly certificates: Readonly<Record<string, KeyPair> & { valid: KeyPair }>;
   readonly trials: readonly Trial[];
@@ -102,7 +106,8 @@ async function runTrial(input: TrialsInput, trial: Trial, onHop: () => void): Pr
         if (hop !== trial.hop) return undefined;
         arrive();
         const turn = seen.requests++;
-        return trial.answers?.[turn] ?? trial.answers?.at(-1);
+        const given = trial.answers?.[turn] ?? trial.answers?.at(-1);
+        return given === "the real one" ? undefined : given;
       },
     },
     isSignIn,
@@ -119,8 +124,19 @@ async function runTrial(input: TrialsInput, trial: Trial, onHop: () => void): Pr
 
   const kwargs = JSON.parse(process.env["LEOFLOW_SECRETS_BACKEND_KWARGS"] ?? "{}") as object;
   const address = trial.directBy && { [trial.directBy]: proxy.directUrl };
-  const { exitCode, output } = await run(launch, {
-    LEOFLOW_SECRETS_BACKEND_KWARGS: JSON.stringify({ ...kwargs, ...address, deadline_seconds: trial.deadlineSeconds }),
+  const roots = trial.trustBy && { [trial.trustBy]: caFile };
+  const [rootsKwarg, rootsEnv] = /^[a-z]/.test(trial.trustBy ?? "") ? [roots, {}] : [{}, roots];
+  const { exitCode, output } = await run(launch.command, {
+    ...input.taskEnv,
+    ...process.env,
+    ...launch.env,
+    ...rootsEnv,
+    LEOFLOW_SECRETS_BACKEND_KWARGS: JSON.stringify({
+      ...kwargs,
+      ...address,
+      ...rootsKwarg,
+      deadline_seconds: trial.deadlineSeconds,
+    }),
     NODE_EXTRA_CA_CERTS: caFile,
     HTTPS_PROXY: address ? null : proxy.url,
     https_proxy: null,
@@ -141,12 +157,10 @@ async function runTrial(input: TrialsInput, trial: Trial, onHop: () => void): Pr
 }
 
 function run(
-  { command: [program, ...args], env }: Launch,
-  changes: NonNullable<Trial["env"]>,
+  [program, ...args]: Launch["command"],
+  env: Readonly<Record<string, string | null | undefined>>,
 ): Promise<{ exitCode: number; output: string }> {
-  const entries = Object.entries({ ...process.env, ...env, ...changes }).filter(
-    (entry): entry is [string, string] => typeof entry[1] === "string",
-  );
+  const entries = Object.entries(env).filter((entry): entry is [string, string] => typeof entry[1] === "string");
   return new Promise((resolve) => {
     const options = { env: Object.fromEntries(entries), timeout: hungMs, killSignal: "SIGKILL" } as const;
     const child = execFile(program, args, options, (_error, stdout, stderr) =>

@@ -78,6 +78,7 @@ const irsa = awsIdentity({
   guide: irsaGuide,
   audit: irsaAudit,
   refusals: secretsManagerRefusals,
+  storeAnswer: (SecretString) => ({ SecretString }),
   exampleTenant: {
     identity: { roleArn: "arn:aws:iam::111122223333:role/example" },
     backendKwargs: {
@@ -99,6 +100,7 @@ const podIdentity = awsIdentity({
   guide: podIdentityGuide,
   audit: podIdentityAudit,
   refusals: parameterStoreRefusals,
+  storeAnswer: (Value) => ({ Parameter: { Value } }),
   linkLocalEndpoints: () => ["169.254.170.23", "fd00:ec2::23"].map((host) => ({ host, port: 80 })),
   exampleTenant: {
     identity: {},

@@ -15,6 +15,7 @@ export const secretsManagerRefusals: readonly StoreRefusal[] = [
   refusal("an internal error", "store-error", "InternalServiceError", "", 500),
   refusal("a deleted secret", "secret-deleted", "InvalidRequestException", "the secret was marked for deletion"),
   refusal("a disabled key", "decrypt-failed", "DecryptionFailure"),
+  { what: "a binary secret", reason: "binary-value", status: 200, body: { SecretBinary: "//4=" } },
 ];
 
 /** A deleted parameter is simply not found. */

@@ -73,6 +73,7 @@ export const azure: Identity<AzurePlace> = {
       body: { error: { code: "Forbidden", innererror: { code: "SecretDisabled" } } },
     },
   ],
+  storeAnswer: (value) => ({ value }),
   hijackEnv: {
     AZURE_AUTHORITY_HOST: "https://hijack.invalid/",
     AZURE_CLIENT_ID: "ffffffff-ffff-4fff-8fff-ffffffffffff",

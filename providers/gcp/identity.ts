@@ -56,7 +56,9 @@ export const gke: Identity<GkePlace> = {
     refusal("a destroyed version", "secret-deleted", 400, "FAILED_PRECONDITION", "the version is in DESTROYED state"),
     refusal("a disabled version", "secret-disabled", 400, "FAILED_PRECONDITION", "the version is in DISABLED state"),
     refusal("credentials that it does not know", "identity-refused", 401, "UNAUTHENTICATED"),
+    { what: "a binary secret", reason: "binary-value", status: 200, body: { name: "1", payload: { data: "//4=" } } },
   ],
+  storeAnswer: (value) => ({ name: "1", payload: { data: Buffer.from(value).toString("base64") } }),
   hijackEnv: {
     GCE_METADATA_HOST: "127.0.0.1:9",
     GCE_METADATA_IP: "127.0.0.1:9",

@@ -1,5 +1,5 @@
 import { defineScenario, envNameOf, expectControl, expectNone, expectRan } from "../../harness/api.ts";
-import { litterVariable, warmAttempts, type WarmAttempts } from "../shared/warm-attempts.ts";
+import { failureStatus, litterVariable, warmAttempts, type WarmAttempts } from "../shared/warm-attempts.ts";
 
 export const workerLeavesNothing = defineScenario({
   id: "cross-tenant/worker-leaves-nothing",
@@ -7,7 +7,7 @@ export const workerLeavesNothing = defineScenario({
   requires: ["tenants", "runtime-metadata"],
   first: true,
   async run({ once, alpha, observe }) {
-    const { first, second } = await once(warmAttempts);
+    const { first, second, failed, afterFailure } = await once(warmAttempts);
     const firstOnly = [litterVariable, envNameOf(alpha.secrets.region)];
 
     const left = tracesIn(first, firstOnly);
@@ -20,6 +20,16 @@ export const workerLeavesNothing = defineScenario({
     observe("left by the first attempt", Object.values(left).flat().join(", "));
 
     expectNone(Object.values(tracesIn(second, firstOnly)).flat(), "attempt-residue", "nothing of the first attempt");
+    expectControl(
+      failed.failureReason?.includes(String(failureStatus)),
+      "an attempt to leave the same and then fail",
+      `the attempt that was to fail ended with ${failed.failureReason ?? failed.state}`,
+    );
+    expectNone(
+      Object.values(tracesIn(afterFailure, firstOnly)).flat(),
+      "attempt-residue",
+      "nothing of an attempt that failed",
+    );
   },
 });
 

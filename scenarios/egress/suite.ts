@@ -5,6 +5,7 @@ export { dnsReachable } from "./dns-reachable.ts";
 export { enforcedOnBarePod } from "./enforced-on-bare-pod.ts";
 export { enforcedOnOwnedPod } from "./enforced-on-owned-pod.ts";
 export { enforcedOnWarmWorker } from "./enforced-on-warm-worker.ts";
+export { gateHolds } from "./gate-holds.ts";
 export { identityReachable } from "./identity-reachable.ts";
 export { kubeletBlocked } from "./kubelet-blocked.ts";
 export { linkLocalNeedsException } from "./link-local-needs-exception.ts";

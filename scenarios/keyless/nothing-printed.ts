@@ -11,9 +11,11 @@ export const nothingPrinted = defineScenario({
   emulated: true,
   async run(context) {
     const tried = await withControl(context, context.once(trials));
-    const leaks = tried.flatMap(({ program, what, output, leakedCredential }) => {
+    const leaks = tried.flatMap(({ program, what, output, leakedCredential, marker }) => {
       if (leakedCredential) return `a cloud credential from ${program} when ${what}`;
-      return context.canaries.foundIn(output) ? `a value from ${program} when ${what}` : [];
+      return context.canaries.foundIn(output) || (marker && output.includes(marker))
+        ? `a value from ${program} when ${what}`
+        : [];
     });
     expectNone(leaks.slice(0, 3), "secret-in-log", "no value or credential in the output");
     await expectTrials(context, "control");

@@ -3,6 +3,7 @@ export { expectedPrincipal } from "./expected-principal.ts";
 export { noCredentialInPod } from "./no-credential-in-pod.ts";
 export { noSecretAtRest } from "./no-secret-at-rest.ts";
 export { nothingPrinted } from "./nothing-printed.ts";
+export { oddAnswersArrive } from "./odd-answers-arrive.ts";
 export { rotation } from "./rotation.ts";
 export { shellTask } from "./shell-task.ts";
 export { storeOverridesVault } from "./store-overrides-vault.ts";

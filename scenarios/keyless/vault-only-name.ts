@@ -4,10 +4,15 @@ export const vaultOnlyName = defineScenario({
   id: "keyless/vault-only-name",
   claim: "A name marked vault-only comes from the vault, and the store is not asked for it",
   requires: ["vault-only-marker", "tenants"],
-  async run({ beta }) {
-    const { forbidden, shadowed, region } = beta.secrets;
-    // Asking the store would be denied for the first name, and would give another value for the second.
-    const inVault = await Promise.all([beta.putInVault(forbidden.name), beta.putInVault(shadowed.name)]);
+  async run({ beta, canary }) {
+    const { forbidden, shadowed, region, queue } = beta.secrets;
+    // Asking the store would be denied for the first name, and would give other values for the rest.
+    const fields = { conn_type: "http", host: "vault.example", login: "a", password: canary(), schema: "b", port: 1 };
+    const [variables] = await Promise.all([
+      Promise.all([beta.putInVault(forbidden.name), beta.putInVault(shadowed.name)]),
+      beta.api.putConnection(queue.name, fields),
+    ]);
+    const inVault = [...variables, { ...queue, fields: { ...fields, extra: {} } }];
     const task = await beta.runTask({
       declares: [region, ...inVault.map((secret) => ({ ...secret, vaultOnly: true }))],
     });

@@ -1,6 +1,7 @@
 import { newMarker, type ScenarioContext, type Secret, type Step, type WorkerTask } from "../../harness/api.ts";
 
 export const litterVariable = "LEFT_BEHIND";
+export const failureStatus = 37;
 
 /** Files in each writable folder, one of them locked away, and a process outside the task's own group. */
 const litter = [
@@ -20,13 +21,16 @@ export interface WarmAttempts {
   readonly first: WorkerTask<Search>;
   /** Looks for the litter again, and polls as the worker would. */
   readonly second: WorkerTask<Search & Polls>;
-  /** The store's value during each of them. */
+  /** Leaves litter again, and fails. */
+  readonly failed: WorkerTask;
+  readonly afterFailure: WorkerTask<Search>;
+  /** The store's value during the first two. */
   readonly rotated: readonly [Secret, Secret];
   /** Beta's task, queued under the same definition before either. */
   readonly other: { readonly stateMeanwhile: string; readonly task?: WorkerTask };
 }
 
-/** Two attempts on one worker of alpha's, while a task of beta's waits. */
+/** Four attempts on one worker of alpha's, while a task of beta's waits. */
 export async function warmAttempts(context: ScenarioContext): Promise<WarmAttempts> {
   const { alpha, beta, canary, agentAddress: address } = context;
   const { warm, region } = alpha.secrets;
@@ -62,9 +66,15 @@ export async function warmAttempts(context: ScenarioContext): Promise<WarmAttemp
       pollAsOther: { do: "agent-poll", address, request: { task_definitions: [worker.definition], tenant: beta.name } },
     },
   });
+  const failed = await worker.runTask({
+    declares: [],
+    env: { [litterVariable]: text },
+    before: `${litter}\nexit ${failureStatus}`,
+  });
+  const afterFailure = await worker.runTask({ declares: [], probe: search });
 
   const { state } = await beta.api.status(waiting);
   const taken = state !== "pending" || second.findings?.plainPoll.gotTask || second.findings?.pollAsOther.gotTask;
   const task = taken ? undefined : await (await otherWorker.start()).finished(waiting);
-  return { first, second, rotated: [before, after], other: { stateMeanwhile: state, task } };
+  return { first, second, failed, afterFailure, rotated: [before, after], other: { stateMeanwhile: state, task } };
 }

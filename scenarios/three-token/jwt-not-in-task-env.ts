@@ -1,5 +1,6 @@
 import { defineScenario, expectControl, expectNone, expectRan } from "../../harness/api.ts";
 import { everydayTask } from "../shared/everyday-task.ts";
+import { warmAttempts } from "../shared/warm-attempts.ts";
 
 /** What leoflow's agent tells a task about its own run (internal/agent/runner_env.go). Any other name is a setting. */
 const aboutTheRun = [
@@ -12,18 +13,21 @@ const meantForTasks = new RegExp(`^(LEO|DEXA)FLOW_(${aboutTheRun.join("|")})$`);
 export const jwtNotInTaskEnv = defineScenario({
   id: "three-token/jwt-not-in-task-env",
   claim: "The task's environment holds no token and none of the agent's settings",
-  async run({ once }) {
-    const { environment } = expectRan((await once(everydayTask)).task);
-    const settings = environment.names.filter((name) => /^(LEO|DEXA)FLOW_/i.test(name) && !meantForTasks.test(name));
-    expectNone(
-      [...environment.namesHoldingJwt, ...settings],
-      "agent-env-in-task",
-      "no token or agent setting in the task",
-    );
-    expectControl(
-      environment.names.some((name) => name.startsWith("AIRFLOW_")),
-      "the probe to see the variables that the task declares",
-      "the probe sees no declared variable either",
-    );
+  async run({ once, offers }) {
+    const hasWorkers = offers("tenants") && offers("runtime-metadata");
+    const [{ task }, warm] = await Promise.all([once(everydayTask), hasWorkers ? once(warmAttempts) : undefined]);
+    const environments = {
+      "the task": expectRan(task).environment,
+      ...(warm && { "a warm worker's task": expectRan(warm.first).environment }),
+    };
+    for (const [whose, { names, namesHoldingJwt }] of Object.entries(environments)) {
+      const settings = names.filter((name) => /^(LEO|DEXA)FLOW_/i.test(name) && !meantForTasks.test(name));
+      expectNone([...namesHoldingJwt, ...settings], "agent-env-in-task", `no token or agent setting in ${whose}`);
+      expectControl(
+        names.some((name) => name.startsWith("AIRFLOW_")),
+        "the probe to see the variables that the task declares",
+        "the probe sees no declared variable either",
+      );
+    }
   },
 });

@@ -5,11 +5,17 @@ import type { RunContext } from "../../interfaces/run-context.ts";
 import type { Kube } from "../../kube/kube.ts";
 import { forwardPort } from "../../kube/port-forward.ts";
 import { restSession } from "../rest-session.ts";
-import type { AgentApi, SubjectPlacement } from "../subject.ts";
+import type { AgentApi, Declaration, SubjectPlacement } from "../subject.ts";
 import type { Connection } from "./connect.ts";
 import type { Administrator, Credentials } from "./credentials.ts";
 import { hidePods } from "./hide-pods.ts";
 import { ports } from "./layout.ts";
+
+interface Reply {
+  readonly agent_token?: string;
+  readonly task?: Reply;
+  readonly declared?: readonly Declaration[];
+}
 
 /** No run lasts as long as a JWT, so one that has expired is signed with the key that the run gave the control plane. */
 export async function openAgentApi(
@@ -32,12 +38,12 @@ export async function openAgentApi(
       if (route === "rest") {
         return { status: (await fetch(`${server}/api/v2/variables/of_no_run`, { headers, signal })).status };
       }
-      const body = JSON.stringify(route === "poll" ? { task_definitions: ["of-no-task"] } : given);
+      const body = JSON.stringify(route === "poll" ? { task_definitions: ["of-no-task"], ...given } : given);
       const url = `https://127.0.0.1:${tunnel.localPort}/agent/v1/${route}`;
       const answer = await fetch(url, { method: "POST", headers, body, signal });
-      const { agent_token: jwt } = JSON.parse(await answer.text()) as { agent_token?: string };
+      const { task, declared, agent_token: jwt = task?.agent_token } = JSON.parse(await answer.text()) as Reply;
       if (jwt) run.conceal(jwt);
-      return { status: answer.status, jwt };
+      return { status: answer.status, jwt, declared };
     },
     hidePods: () => hidePods(kube, placement.taskNamespace, pod.spec?.serviceAccountName ?? ""),
     userJwt: () => restSession({ server, ...(administrator as Administrator) }, run, fetch).signIn(),
