@@ -198,8 +198,13 @@ const breakages: Breakage[] = [
     },
   },
   {
-    what: "a right to rewrite another team's role",
-    plant: () => grant("finance", "iam:UpdateAssumeRolePolicy", roleOf("growth")),
+    what: "a right to rewrite a policy of another team's role",
+    async plant() {
+      const arn = "arn:aws:iam::123456789012:policy/logs";
+      await sh(`aws iam create-policy --policy-name logs --policy-document ${policy({ Effect: "Allow", Action: "logs:*", Resource: "*" })}
+        aws iam attach-role-policy --role-name growth --policy-arn ${arn}`);
+      await grant("finance", "iam:CreatePolicyVersion", arn);
+    },
     codes: { "secrets/finance": "permission-too-wide" },
     names: ["finance"],
     readsIam: true,

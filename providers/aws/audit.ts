@@ -2,7 +2,7 @@ import { comment, shell } from "../../harness/claims/snippets.ts";
 import type { Entitlement, IdentityAudit, Prefix } from "../../harness/interfaces/identity-audit.ts";
 import { subjectOf } from "../../harness/interfaces/names.ts";
 import { deny } from "./denials.ts";
-import { escalations, writeActions } from "./permission-review.ts";
+import { escalations, pathsAbove, writeActions } from "./permission-review.ts";
 import { podIdentityTrust, policyDocument, type PolicyStatement, webIdentityTrust } from "./policy-documents.ts";
 import { prefixArn, roleNameOf, withoutPath } from "./role-arns.ts";
 import { providerArn } from "./trust-policy.ts";
@@ -11,9 +11,8 @@ const common = {
   principalKey: "roleArn",
   asReported: withoutPath,
   narrowGrant,
-  // It could otherwise delete this very policy.
   stopEscalation: ({ principal }) =>
-    deny(principal, "changes to roles", [{ Action: [...escalations, "iam:DeleteRolePolicy"], Resource: "*" }]),
+    deny(principal, "changes to roles and their policies", [{ Action: escalations, Resource: "*" }]),
   unasked: { identity: "eks-pod-identity" },
   async openIam({ access }) {
     const [{ openAccount }, { iamReader }] = await Promise.all([import("./iam-account.ts"), import("./read-iam.ts")]);
@@ -67,16 +66,19 @@ function narrowGrant(
   const kept = arns([...own, ...shared]);
   const closed = exposed && arns(exposed).filter((arn) => !kept.includes(arn));
   // A role's inline policies have room for 10,240 characters, and a prefix may hold one that the role is to keep.
+  const paths = service === "ssm" ? [...new Set(closed?.flatMap(pathsAbove))] : [];
   const byName =
-    closed && closed.length <= 20 && !closed.some((arn) => kept.some((it) => it.startsWith(arn.slice(0, -1))));
+    closed &&
+    [...closed, ...paths].join().length <= 3000 &&
+    !closed.some((arn) => kept.some((it) => it.startsWith(arn.slice(0, -1))));
   const Action = service === "ssm" ? "ssm:*Parameter*" : "secretsmanager:*";
   const denials = [
     byName ? { Action, Resource: closed } : { Action, NotResource: kept },
-    ...(byName && service === "ssm" ? [{ Action: "ssm:GetParametersByPath", NotResource: kept }] : []),
+    { Action: "ssm:GetParametersByPath", Resource: byName ? paths : [] },
     { Action: writeActions(service), Resource: arns(shared.filter((it) => !exposed || exposed.includes(it))) },
   ];
   const what = byName
-    ? "what it has under these prefixes"
+    ? `what it has under these prefixes${paths.length > 0 ? ", and the reading of whole paths above them" : ""}`
     : "every secret outside its prefixes, those of references too";
   return deny(
     principal,

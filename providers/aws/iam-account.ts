@@ -18,6 +18,11 @@ export interface Role {
   readonly trust: Trust;
 }
 
+export interface WholeRole extends Role, Permissions {
+  /** The ARNs of its managed policies, its boundary among them. */
+  readonly policies: readonly string[];
+}
+
 export interface Association {
   readonly account: ServiceAccountRef;
   readonly roleArn: string;
@@ -25,7 +30,7 @@ export interface Association {
 
 export interface IamAccount {
   /** Finds it by its name alone, so its ARN may be of another account than the one that was asked for. */
-  role(arn: string): Promise<Role & Permissions>;
+  role(arn: string): Promise<WholeRole>;
   roles(): Promise<readonly Role[]>;
   /** Those of EKS Pod Identity, in the cluster that has this issuer. */
   associations(issuer: string): Promise<readonly Association[]>;
@@ -40,7 +45,7 @@ export function openAccount(region: string): IamAccount {
     const { PolicyVersion } = await iam.getPolicyVersion({ PolicyArn, VersionId });
     return statementsOf(PolicyArn, decode(PolicyVersion?.Document));
   });
-  const role = remembered(async (RoleName): Promise<Role & Permissions> => {
+  const role = remembered(async (RoleName): Promise<WholeRole> => {
     const { Arn = "", AssumeRolePolicyDocument, PermissionsBoundary } = (await iam.getRole({ RoleName })).Role ?? {};
     const statements: Statements[] = [];
     for await (const { PolicyNames = [] } of paginateListRolePolicies({ client: iam }, { RoleName })) {
@@ -49,12 +54,20 @@ export function openAccount(region: string): IamAccount {
           statementsOf(PolicyName, decode((await iam.getRolePolicy({ RoleName, PolicyName })).PolicyDocument)),
         );
     }
+    const attached: string[] = [];
     for await (const { AttachedPolicies = [] } of paginateListAttachedRolePolicies({ client: iam }, { RoleName })) {
-      for (const { PolicyArn = "" } of AttachedPolicies) statements.push(await managed(PolicyArn));
+      attached.push(...AttachedPolicies.map(({ PolicyArn = "" }) => PolicyArn));
     }
+    statements.push(...(await Promise.all(attached.map(managed))));
     const boundaryArn = PermissionsBoundary?.PermissionsBoundaryArn;
     const boundary = boundaryArn === undefined ? undefined : await managed(boundaryArn);
-    return { arn: Arn, trust: parseTrust(decode(AssumeRolePolicyDocument)), statements: statements.flat(), boundary };
+    return {
+      arn: Arn,
+      trust: parseTrust(decode(AssumeRolePolicyDocument)),
+      statements: statements.flat(),
+      boundary,
+      policies: [...attached, boundaryArn ?? []].flat(),
+    };
   });
   let roles: Promise<Role[]> | undefined;
   return {

@@ -13,13 +13,14 @@ const allow = (Action: string, Resource: string, more = {}) => ({ Effect: "Allow
 const deny = (Resource: string) => ({ Effect: "Deny", Action: "*", Resource });
 const read = "secretsmanager:GetSecretValue";
 
-function review(Statement: object[], boundary?: object[], shared: typeof prefixes = []) {
+function review(Statement: object[], boundary?: object[], shared: typeof prefixes = [], own: typeof prefixes = []) {
   const bounds = boundary && statementsOf("boundary", { Statement: boundary });
-  const foreign = { prefixes, principals: [role.replace("finance", "growth")] };
+  const roles = [role, role.replace("finance", "growth")];
+  const foreign = { prefixes, roles, trusts: roles, policies: [] };
   const { grants, escalations, doubts } = reviewPermissions(
     { arn: role, statements: statementsOf("p", { Statement }), boundary: bounds },
     foreign,
-    shared,
+    { own, shared },
   );
   return [
     ...grants.map(({ prefix }) => prefix.tenant),
@@ -34,7 +35,7 @@ test.for([
   ["a prefix that only starts alike", [allow(read, `${secret}growth-eu/*`)], []],
   ["another region", [allow(read, `${secret.replace("north", "west")}*`)], []],
   ["a right that shows no value", [allow("secretsmanager:Describe*", "*")], []],
-  ["everything", [allow("*", "*")], ["growth", "ml", "escalation", "doubt"]],
+  ["everything", [allow("*", "*")], ["growth", "ml", "escalation", "doubt", "doubt"]],
   ["one secret", [allow(read, `${secret}growth/variables/key-??????`)], ["growth"]],
   ["a name under any prefix", [allow("SecretsManager:get*", `${secret}*/key-*`)], ["growth"]],
   ["a right to write", [allow("secretsmanager:Put*", "arn:*:secretsmanager:*:*:secret:*")], ["growth"]],
@@ -76,11 +77,17 @@ test.for([
   const fix = irsaAudit.narrowGrant({ details: { principal: role, access: own.access }, own: [own], shared }, [exposed]);
   const { Statement } = JSON.parse(/--policy-document '(.*)'/s.exec(fix)![1]);
   const readable = (prefix: object) =>
-    reviewPermissions({ arn: role, statements: statementsOf("p", { Statement: [grant, ...Statement] }) }, { prefixes: [prefix], principals: [] }, []).grants;
+    reviewPermissions({ arn: role, statements: statementsOf("p", { Statement: [grant, ...Statement] }) }, { prefixes: [prefix], roles: [], trusts: [], policies: [] }, { own: [], shared: [] }).grants;
 
   expect(review([grant], undefined, shared)).toEqual([exposed.tenant]);
   expect(readable(shared[0] ?? own)).not.toEqual([]);
-  // All that is left under a prefix around its own is its own.
-  const left = exposed === growth ? readable(growth).filter(({ what }) => !what.includes(own.start)) : review([grant, ...Statement], undefined, shared);
-  expect(left).toEqual([]);
+  expect(review([grant, ...Statement], undefined, shared, [own])).toEqual([]);
+});
+
+test("under nested prefixes, a name goes by the innermost that the role is entitled to", () => {
+  const [reads, writes] = [read, "secretsmanager:*"].map((action) => [allow(action, `${secret}${nested.start}*`)]);
+  expect(review(writes, undefined, [], [nested])).toEqual([]);
+  expect(review(reads, undefined, [nested])).toEqual([]);
+  expect(review(writes, undefined, [nested])).toEqual([nested.tenant]);
+  expect(review([allow(read, `${secret}growth/variables/e*`)], undefined, [], [nested])).toEqual(["growth"]);
 });

@@ -12,6 +12,8 @@ export interface WebIdentity {
   readonly audience: string | undefined;
 }
 
+export const podIdentityService = "pods.eks.amazonaws.com";
+
 export function policyOf(statements: readonly PolicyStatement[]): object {
   return { Version: "2012-10-17", Statement: statements };
 }
@@ -35,7 +37,7 @@ export function podIdentityTrust(sessionTags: Readonly<Record<string, OneOrMore>
   const conditions = Object.entries(sessionTags).map(([tag, value]) => [`aws:RequestTag/${tag}`, value]);
   return {
     Effect: "Allow",
-    Principal: { Service: "pods.eks.amazonaws.com" },
+    Principal: { Service: podIdentityService },
     Action: ["sts:AssumeRole", "sts:TagSession"],
     Condition: { StringEquals: Object.fromEntries(conditions) },
   };

@@ -31,15 +31,19 @@ const denied = (statement: object) => ({ ...statement, Effect: "Deny" });
 const readsAll = [allow("secretsmanager:GetSecretValue")];
 const assumes = (name: string) => allow("sts:AssumeRole", arn(name));
 
-type Roles = Record<string, { trust?: object[]; may?: object[] }>;
+type Roles = Record<string, { trust?: object[]; may?: object[]; boundary?: object[] }>;
 
 /** Reviews the role of `ml`, in an account that also has that of `risk`. */
 async function review(given: Roles, associations: string[][] = [], overrides = {}) {
-  const all = Object.entries({ ml: {}, risk: {}, ...given } as Roles).map(([name, { trust = [], may = [] }]) => ({
-    arn: arn(name),
-    trust: parseTrust({ Statement: [...(["ml", "risk"].includes(name) ? [tokens(subject(name))] : []), ...trust] }),
-    statements: statementsOf("p", { Statement: may }),
-  }));
+  const all = Object.entries({ ml: {}, risk: {}, ...given } as Roles).map(
+    ([name, { trust = [], may = [], boundary }]) => ({
+      arn: arn(name),
+      trust: parseTrust({ Statement: [...(["ml", "risk"].includes(name) ? [tokens(subject(name))] : []), ...trust] }),
+      statements: statementsOf("p", { Statement: may }),
+      boundary: boundary && statementsOf("b", { Statement: boundary }),
+      policies: [`policy/${name}`],
+    }),
+  );
   const serviceAccount = { namespace: "tasks", name: "ml" };
   const details = { serviceAccount, trusted: [serviceAccount], subject: subject("ml"), principal: arn("ml") };
   const found = await iamReader({
@@ -49,7 +53,11 @@ async function review(given: Roles, associations: string[][] = [], overrides = {
       associations.map(([namespace, name, role]) => ({ account: { namespace, name }, roleArn: arn(role) })),
     ...overrides,
   })(
-    { details: { ...details, issuer: `https://${issuer}`, audience: "sts.amazonaws.com", access }, shared: [] },
+    {
+      details: { ...details, issuer: `https://${issuer}`, audience: "sts.amazonaws.com", access },
+      own: [],
+      shared: [],
+    },
     {
       prefixes: [{ tenant: "risk", start: "risk/", access }],
       principals: [arn("risk")],
@@ -59,6 +67,7 @@ async function review(given: Roles, associations: string[][] = [], overrides = {
   const short = (text: string) => text.replaceAll(arn(""), "").replaceAll("system:serviceaccount:", "");
   return {
     out: found.detours.map(({ what }) => short(what).replace(/, which has.*/, "")),
+    escalates: found.escalations.length > 0,
     in: found.trusts.map(short),
     doubts: found.doubts.map(short),
   };
@@ -76,6 +85,8 @@ test.for<[string, Roles, string[]]>([
   ["a role that denies it", { hop: { trust: [roles("*"), denied(roles("ml"))], may: readsAll } }, []],
   ["a role that denies it only at times", { hop: { trust: [roles("*"), denied(roles("ml", { Condition: { Bool: { "aws:SecureTransport": false } } }))], may: readsAll } }, ["ml can become hop"]],
   ["a role that denies all but it", { hop: { trust: [roles("*"), denied(roles("ml", { Principal: undefined, NotPrincipal: { AWS: arn("ml") } }))], may: readsAll } }, ["ml can become hop"]],
+  ["a role that names it, beyond its boundary", { ml: { boundary: readsAll }, hop: { trust: [roles("ml")], may: readsAll } }, []],
+  ["a role that trusts anyone, beyond its boundary", { ml: { boundary: readsAll }, hop: { trust: [roles("*")], may: readsAll } }, ["ml can become hop"]],
   ["a role with no right to secrets", { hop: { trust: [roles("ml")], may: [allow("s3:*")] } }, []],
   ["a role that may rewrite roles", { hop: { trust: [roles("ml")], may: [allow("iam:PutRolePolicy", arn("ml"))] } }, ["ml can become hop"]],
   ["two roles in a circle", { a: { trust: [roles("ml"), roles("b")] }, b: { trust: [roles("a")], may: readsAll } }, ["ml can become a, and then b"]],
@@ -117,4 +128,29 @@ test("what may not be listed is a doubt, and the role's own policies still count
     expect.stringMatching(/by way of a role.*not authorized/),
     expect.stringMatching(/EKS associates.*not authorized/),
   ]);
+});
+
+// prettier-ignore
+test.for([
+  ["iam:CreatePolicyVersion", "policy/ml", true],
+  ["iam:SetDefaultPolicyVersion", "policy/risk", true],
+  ["iam:CreatePolicyVersion", "policy/hop", true],
+  ["iam:CreatePolicyVersion", "policy/web", false],
+  ["iam:Detach*", arn("ml"), true],
+  ["iam:*RolePermissionsBoundary", arn("ml"), true],
+  ["iam:PutRolePolicy", arn("hop"), true],
+  ["iam:PutRolePolicy", arn("web"), false],
+  ["iam:UpdateAssumeRolePolicy", arn("web"), true],
+])("whether %s on %s is a way to more rights: %s", async ([action, resource, escalates]) => {
+  const found = await review({ ml: { may: [allow(action, resource)] }, hop: { trust: [roles("ml")] }, web: {} });
+  expect(found.escalates).toBe(escalates);
+});
+
+test("a neighbour gets in through a role that Pod Identity gives it", async () => {
+  const associations = [
+    ["tasks", "spark", "hop"],
+    ["ci", "runner", "hop"],
+  ];
+  const found = await review({ ml: { trust: [roles("hop")] }, hop: { trust: [pods()] } }, associations);
+  expect(found.in).toEqual(["tasks:spark by way of hop"]);
 });

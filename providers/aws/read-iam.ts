@@ -1,16 +1,20 @@
+import pLimit from "p-limit";
 import type { Detour, Entitlement, Foreign, IamReader, IamReview } from "../../harness/interfaces/identity-audit.ts";
 import type { Details } from "../../harness/interfaces/identity-guide.ts";
 import { subjectOf } from "../../harness/interfaces/names.ts";
 import { messageOf } from "../../support/setup-error.ts";
 import { denyAssuming, denyToken } from "./denials.ts";
-import type { IamAccount, Role } from "./iam-account.ts";
+import type { IamAccount, Role, WholeRole } from "./iam-account.ts";
 import { othersTrusted } from "./irsa-trust.ts";
-import { reviewPermissions } from "./permission-review.ts";
+import { mentionsEscalation, reviewPermissions } from "./permission-review.ts";
+import { podIdentityService } from "./policy-documents.ts";
 import { withoutPath } from "./role-arns.ts";
 import { type Caller, type Chain, chainsFrom } from "./role-chains.ts";
 import { accountOf, admitsAssociated, statementsFor, valuesOf } from "./trust-policy.ts";
 
 type Part = Partial<Pick<IamReview, "trusts" | "detours" | "doubts">>;
+
+const byAssociations = "which ServiceAccounts EKS associates with the roles";
 
 interface Account extends IamAccount {
   chainsOf(caller: Caller): Promise<Chain[]>;
@@ -21,8 +25,9 @@ export function iamReader(account: IamAccount): IamReader {
   return (entitlement, foreign) => {
     const { details } = entitlement;
     const chainsOf = (caller: Caller): Promise<Chain[]> => {
-      const found = chains.get(caller.subject) ?? chainsFrom(account, caller, rolesOf(details, foreign), details);
-      chains.set(caller.subject, found);
+      const key = `${caller.subject} ${caller.principal}`;
+      const found = chains.get(key) ?? chainsFrom(account, caller, rolesOf(details, foreign), details);
+      chains.set(key, found);
       return found;
     };
     return readIam({ ...account, chainsOf }, entitlement, foreign);
@@ -34,19 +39,19 @@ async function readIam(
   entitlement: Entitlement,
   foreign: Foreign,
 ): Promise<IamReview | { unread: string }> {
-  const { details, shared } = entitlement;
+  const { details } = entitlement;
   try {
     const role = await account.role(details.principal);
     if (withoutPath(role.arn) !== withoutPath(details.principal))
       return { unread: "your AWS credentials are for another account" };
-    const review = reviewPermissions(role, foreign, shared);
+    const review = await reviewRole(account, role, entitlement, foreign);
     const byRoles = "what a tenant can read or become by way of a role that is no tenant's";
     const parts: Part[] = [
       review,
       { trusts: othersTrusted(role.trust, details, foreign.principals) },
       await orDoubt(byRoles, waysOut(account, entitlement, foreign)),
       await orDoubt(byRoles, waysIn(account, role, details, foreign)),
-      await orDoubt("which ServiceAccounts EKS associates with the tenants' roles", associated(account, role, details)),
+      await orDoubt(byAssociations, associated(account, role, details)),
     ];
     return {
       ...review,
@@ -64,15 +69,40 @@ function orDoubt(what: string, part: Promise<Part>): Promise<Part> {
   return part.catch((error: unknown) => ({ doubts: [`${what}: ${messageOf(error)}`] }));
 }
 
+/** A role that the tenant can hold may change no role's trust, nor the policies of a role that any tenant can hold. */
+async function reviewRole(
+  account: Account,
+  role: WholeRole,
+  entitlement: Entitlement,
+  { prefixes, principals }: Foreign,
+): Promise<ReturnType<typeof reviewPermissions>> {
+  if (!mentionsEscalation(role))
+    return reviewPermissions(role, { prefixes, trusts: [], roles: [], policies: [] }, entitlement);
+  // What cannot be listed has a doubt of its own.
+  const [all, chains] = await Promise.all([account.roles(), account.chainsOf(entitlement.details)]).catch(() => [
+    [],
+    [],
+  ]);
+  const roles = [...new Set([entitlement.details.principal, ...principals, ...chains.flatMap((it) => it.roles)])];
+  const policies = await pLimit(4).map(roles, (arn) =>
+    account.role(arn).then(
+      (it) => it.policies,
+      () => [],
+    ),
+  );
+  const trusts = [...roles, ...all.map(({ arn }) => arn)];
+  return reviewPermissions(role, { prefixes, trusts, roles, policies: policies.flat() }, entitlement);
+}
+
 /** What the roles that the tenant can go on to would let it do. */
-async function waysOut(account: Account, { details, shared }: Entitlement, foreign: Foreign): Promise<Part> {
+async function waysOut(account: Account, entitlement: Entitlement, foreign: Foreign): Promise<Part> {
+  const { details } = entitlement;
   const { principal, subject } = details;
-  const everyRole = { ...foreign, principals: [principal, ...foreign.principals] };
   const detours: Detour[] = [];
   const doubts: string[] = [];
   for (const { roles, entry, endsAtTenant } of await account.chainsOf(details)) {
     if (endsAtTenant) continue;
-    const review = reviewPermissions(await account.role(roles.at(-1) as string), everyRole, shared);
+    const review = await reviewRole(account, await account.role(roles.at(-1) as string), entitlement, foreign);
     doubts.push(...review.doubts);
     const [right] = [...review.grants.map(({ what }) => what), ...review.escalations];
     if (right === undefined) continue;
@@ -96,22 +126,42 @@ async function waysIn(account: Account, role: Role, details: Details, foreign: F
   const { namespace } = details.serviceAccount;
   const inNamespace = subjectOf({ namespace, name: "" });
   const known = [...details.trusted.map(subjectOf), ...foreign.callers.map(({ subject }) => subject)];
-  const neighbours = valuesOf(
-    (await account.roles()).flatMap(({ trust }) => trust),
-    ":sub",
-  ).filter((it) => it.startsWith(inNamespace));
+  const all = await account.roles();
+  const byToken = [
+    `${inNamespace}default`,
+    ...valuesOf(
+      all.flatMap(({ trust }) => trust),
+      ":sub",
+    ),
+  ].map((subject) => ({ subject }));
+  const doubts = named.map((it) => `who else can become ${it}, which ${details.principal} trusts`);
+  const forPods = all.filter(
+    ({ arn, trust }) =>
+      !tenantRoles.has(withoutPath(arn)) &&
+      trust.some(({ Principal }) => Principal.Service.includes(podIdentityService)),
+  );
+  const associations =
+    forPods.length === 0
+      ? []
+      : await account.associations(details.issuer).catch((error: unknown) => {
+          doubts.push(`${byAssociations}: ${messageOf(error)}`);
+          return [];
+        });
+  const byAssociation = associations
+    .filter((it) => forPods.some(({ arn, trust }) => arn === it.roleArn && admitsAssociated(trust, it.account)))
+    .map((it) => ({ subject: subjectOf(it.account), principal: it.roleArn }));
   const callers: Caller[] = [
     ...foreign.callers,
-    ...[...new Set([`${inNamespace}default`, ...neighbours])]
-      .filter((it) => !known.includes(it))
-      .map((subject) => ({ subject })),
+    ...[...byToken, ...byAssociation].filter(
+      ({ subject }) => subject.startsWith(inNamespace) && !known.includes(subject),
+    ),
   ];
   const trusts: string[] = [];
   for (const caller of callers) {
     const chain = (await account.chainsOf(caller)).find(({ roles }) => roles.at(-1) === role.arn);
     if (chain) trusts.push(`${caller.subject} by way of ${chain.roles.slice(0, -1).join(" and ")}`);
   }
-  return { trusts, doubts: named.map((it) => `who else can become ${it}, which ${details.principal} trusts`) };
+  return { trusts: [...new Set(trusts)], doubts };
 }
 
 /** A trust in Pod Identity need name no ServiceAccount, and then only the associations say who has the role. */

@@ -7,7 +7,7 @@ import { admitsRole, admitsToken } from "./trust-policy.ts";
 
 export interface Caller {
   readonly subject: string;
-  /** The role that it is given. */
+  /** The role that it is given, be that a tenant's or not. */
   readonly principal?: string;
 }
 
@@ -32,7 +32,7 @@ export async function chainsFrom(
   const own = principal && all.find(({ arn }) => withoutPath(arn) === withoutPath(principal))?.arn;
   const firsts = {
     token: others.filter(({ trust }) => admitsToken(trust, { ...cluster, subject })).map(({ arn }) => arn),
-    role: own ? await assumable(account, own, others) : [],
+    role: !own ? [] : isTenant(own) ? await assumable(account, own, others) : [own],
   };
 
   const chains: Chain[] = [];
@@ -54,9 +54,9 @@ export async function chainsFrom(
 async function assumable(account: IamAccount, from: string, targets: readonly Role[]): Promise<string[]> {
   const trusting = targets.flatMap(({ arn, trust }) => {
     const admitted = admitsRole(trust, from);
-    return admitted ? { arn, isNamed: admitted === "by name" } : [];
+    return admitted ? { arn, admitted } : [];
   });
   if (trusting.length === 0) return [];
   const permissions = await account.role(from);
-  return trusting.filter(({ arn, isNamed }) => mayAssume(permissions, arn, isNamed)).map(({ arn }) => arn);
+  return trusting.filter(({ arn, admitted }) => mayAssume(permissions, arn, admitted)).map(({ arn }) => arn);
 }

@@ -4,7 +4,7 @@ import type { Details } from "../../harness/interfaces/identity-guide.ts";
 import type { ServiceAccountRef } from "../../harness/interfaces/names.ts";
 import { parseOrExplain } from "../../support/read-yaml-file.ts";
 import { partsOf } from "./guide.ts";
-import { oneOrMore, providerName, strings } from "./policy-documents.ts";
+import { oneOrMore, podIdentityService, providerName, strings } from "./policy-documents.ts";
 import { withoutPath } from "./role-arns.ts";
 import { matches } from "./wildcards.ts";
 
@@ -51,20 +51,22 @@ export function admitsToken(trust: Trust, details: Details): boolean {
   );
 }
 
-/** Where it is admitted only as one of its account, the role needs a permission of its own too. */
-export function admitsRole(trust: Trust, roleArn: string): "by name" | "by account" | undefined {
-  const isNamed = (it: string): boolean => it === "*" || withoutPath(it) === withoutPath(roleArn);
-  const isMeant = (it: string): boolean => isNamed(it) || accountOf(it) === partsOf(roleArn).account;
-  const as = (test: typeof isNamed): boolean =>
+export type Admitted = "as a session" | "as a role" | "as one of its account";
+
+/** The best that the trust gives the role. `*` takes in its sessions. */
+export function admitsRole(trust: Trust, roleArn: string): Admitted | undefined {
+  const isRole = (it: string): boolean => it === "*" || withoutPath(it) === withoutPath(roleArn);
+  const as = (test: typeof isRole): boolean =>
     admits(trust, "sts:AssumeRole", { "aws:principalarn": roleArn }, ({ AWS }) => AWS.some(test));
-  if (!as(isMeant)) return undefined;
-  return as(isNamed) ? "by name" : "by account";
+  if (!as((it) => isRole(it) || accountOf(it) === partsOf(roleArn).account)) return undefined;
+  if (!as(isRole)) return "as one of its account";
+  return as((it) => isRole(it) && !it.includes(":role/")) ? "as a session" : "as a role";
 }
 
 /** Whether EKS Pod Identity may give the role to this ServiceAccount, once the two are associated. */
 export function admitsAssociated(trust: Trust, { namespace, name }: ServiceAccountRef): boolean {
   const tags = { "aws:requesttag/kubernetes-namespace": namespace, "aws:requesttag/kubernetes-service-account": name };
-  return admits(trust, "sts:AssumeRole", tags, ({ Service }) => Service.includes("pods.eks.amazonaws.com"));
+  return admits(trust, "sts:AssumeRole", tags, ({ Service }) => Service.includes(podIdentityService));
 }
 
 /** An Allow counts if it may apply, and a Deny only if it surely does. */

@@ -7,7 +7,7 @@ const aboutTheRun = [
   "TASK_INSTANCE_ID|STAGING_DIR|(TASK|RUN|DAG)_ID|TRY_NUMBER|MAX_TRIES|TS|DS|DATA_INTERVAL_(START|END)",
   "PARAMS|RUN_CONF|RUN_TYPE|FIRST_RESCHEDULE_AT|(RETURN_VALUE|EXTRA_LINKS|PUSHES|RESCHEDULE)_PATH",
 ];
-const meantForTasks = new RegExp(`^(LEO|DEXA)FLOW_(${aboutTheRun.join("|")})$`);
+const meantForTasks = new RegExp(`^(LEO|DEXA)FLOW_(${aboutTheRun.join("|")}|RUNTIME_METADATA)$`);
 
 // This is hygiene, not a boundary: the task shares the agent's container and can read its token file.
 export const jwtNotInTaskEnv = defineScenario({

@@ -80,7 +80,13 @@ async function assumeRole(call: AwsCall, caller: Caller, state: StsState): Promi
   const role = await roleByArn(state.backend, params.RoleArn);
   const request = { action: "sts:AssumeRole", resource: params.RoleArn };
   const own = decideForRole(caller.role, request);
-  const names = [caller.session.arn, caller.role.arn, ...(own === "allowed" ? [iamArn("root"), accountId] : [])];
+  // A boundary holds a role that the trust names, but not a session that it names.
+  const isWithinBounds = !caller.role.boundary || decide(caller.role.boundary.policy, request) === "allowed";
+  const names = [
+    caller.session.arn,
+    ...(isWithinBounds ? [caller.role.arn] : []),
+    ...(own === "allowed" ? [iamArn("root"), accountId] : []),
+  ];
   if (
     !role ||
     own === "explicitDeny" ||
