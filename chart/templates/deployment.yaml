@@ -43,7 +43,8 @@ spec:
             - {name: {{ $portName }}, containerPort: {{ $port }}}
             {{- end }}
           startupProbe: {tcpSocket: {port: control}, periodSeconds: 1, failureThreshold: 120}
-          readinessProbe: {tcpSocket: {port: control}}
+          # At the default period, a pod that listens may stay unready for ten seconds.
+          readinessProbe: {tcpSocket: {port: control}, periodSeconds: 1, failureThreshold: 30}
           # Callers go on choosing a pod for a moment after its Service has dropped it.
           lifecycle: {preStop: {sleep: {seconds: 3}}}
           resources: {{ .Values.webhook.resources | default dict | toJson }}
