@@ -1,6 +1,7 @@
 import type { Endpoint } from "./endpoint.ts";
 import type { IdentityAudit } from "./identity-audit.ts";
 import type { IdentityGuide } from "./identity-guide.ts";
+import type { SecretKind } from "./names.ts";
 import type { StoreRules } from "./store-rules.ts";
 
 /** What is true of some identities only. A scenario that needs a missing trait does not apply, so it is not selected. */
@@ -56,8 +57,8 @@ export interface IdentityProfile {
   readonly credentialPattern?: RegExp;
   /** The store's refusals, as its API documents them. Those that any HTTP service can give are not listed. */
   readonly refusals: readonly StoreRefusal[];
-  /** The body with which the store gives a variable this value. */
-  storeAnswer(value: string): object;
+  /** The body with which the store gives a secret this value. */
+  storeAnswer(value: string, kind: SecretKind): object;
   /** Of the vendor's own hosts, which a task dials whatever URLs the settings name. */
   readonly vendorPort?: number;
   /** Where a policy sees the identity endpoint, with the trait `link-local-identity`. */

@@ -52,12 +52,22 @@ export class Tenant {
   }
 
   /** Puts a fresh canary in the vault, under a name of its own unless one is given. */
-  async putInVault(name = this.testEnv.uniqueName()): Promise<Secret> {
-    const value = this.testEnv.canary();
+  async putInVault(name = this.testEnv.uniqueName(), padding = ""): Promise<Secret> {
+    const value = this.testEnv.canary() + padding;
     const verdict = await this.api.putVariable(name, value);
     if (!verdict.accepted) expectAccepted(verdict, `the variable ${name}`);
     this.recorder.did(`Put the variable ${name} in the vault of ${this.label}`, "stored");
     return { kind: "variable", name, value };
+  }
+
+  /** The same for a connection, whose password is the canary. */
+  async putConnectionInVault(name = this.testEnv.uniqueName()): Promise<Secret> {
+    const password = this.testEnv.canary();
+    const fields = { conn_type: "http", host: "vault.example", login: "a", password, schema: "b", port: 1 };
+    const verdict = await this.api.putConnection(name, fields);
+    if (!verdict.accepted) expectAccepted(verdict, `the connection ${name}`);
+    this.recorder.did(`Put the connection ${name} in the vault of ${this.label}`, "stored");
+    return { kind: "connection", name, value: password, fields: { ...fields, extra: {} } };
   }
 
   /** Registers a task without running it. */

@@ -56,7 +56,7 @@ export function makeFixtures(canary: () => string, stem = ""): Fixtures {
     host: "db.example",
     login: "loader@etl",
     password: `k@t/%41#? +é${canary()}`,
-    schema: "sales",
+    schema: "sales/eu?#%41",
     port: 6432,
     extra: { tls: { verify: false }, codes: [429, 503], pin: "007", key: canary() },
   };

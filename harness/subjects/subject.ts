@@ -92,7 +92,7 @@ export interface TenantApi {
   revoke(attempt: Attempt): Promise<void>;
   /** Makes the vault fail when it reads this variable. Needs `damage-vault`. */
   damageVariable(key: string): Promise<void>;
-  /** Leaves the vault working, with this variable's row such that it does not decrypt. Needs `damage-vault`. */
+  /** Leaves the vault working, with the row of this name, of either kind, such that it does not decrypt. Needs `damage-vault`. */
   corruptVariable(key: string): Promise<void>;
   /** The API's whole answer to a read of the variable. */
   showVariable(key: string): Promise<string>;

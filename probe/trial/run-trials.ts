@@ -23,6 +23,8 @@ export interface Trial {
   readonly certificate?: string;
   /** The variable, or in lower case the kwarg, that also names the trial's authority, as an operator names a private one. */
   readonly trustBy?: string;
+  /** Laid over the pod's own. */
+  readonly kwargs?: Readonly<Record<string, string>>;
   /** A null unsets the variable. */
   readonly env?: Readonly<Record<string, string | null>>;
 }
@@ -135,6 +137,7 @@ async function runTrial(input: TrialsInput, trial: Trial, onHop: () => void): Pr
       ...kwargs,
       ...address,
       ...rootsKwarg,
+      ...trial.kwargs,
       deadline_seconds: trial.deadlineSeconds,
     }),
     NODE_EXTRA_CA_CERTS: caFile,

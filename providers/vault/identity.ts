@@ -58,7 +58,9 @@ export const vault: Identity<VaultMounts> = {
     },
     { what: "a mount that is gone", reason: "invalid-config", status: 404, body: { errors: ["no handler for route"] } },
   ],
-  storeAnswer: (value) => ({ data: { data: { value }, metadata: { version: 1 } } }),
+  storeAnswer: (value, kind) => ({
+    data: { data: kind === "variable" ? { value } : { conn_uri: value }, metadata: { version: 1 } },
+  }),
   hijackEnv: { VAULT_ADDR: "https://hijack.invalid", VAULT_NAMESPACE: "someone-else" },
   // Vault may run beside any cloud, and all three serve the node's credentials here.
   nodeCredentialEndpoints: [{ host: "169.254.169.254", port: 80 }],

@@ -7,7 +7,7 @@ export const workerSeesRotation = defineScenario({
   requires: ["tenants", "runtime-metadata"],
   async run({ once }) {
     const { first, second, rotated } = await once(warmAttempts);
-    expectResolved(first, rotated[0]);
-    expectResolved(second, rotated[1], "stale-value");
+    for (const secret of rotated[0]) expectResolved(first, secret);
+    for (const secret of rotated[1]) expectResolved(second, secret, "stale-value");
   },
 });

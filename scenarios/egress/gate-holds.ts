@@ -3,7 +3,7 @@ import { expectTrials } from "../shared/trials.ts";
 
 export const gateHolds = defineScenario({
   id: "egress/gate-holds",
-  claim: "The gate lets no task start while its target is out of reach, so that it cannot see policy in force",
+  claim: "The gate lets no task start while it sees no policy in force, or cannot reach its target to look",
   requires: ["agent-api"],
   first: true,
   emulated: true,

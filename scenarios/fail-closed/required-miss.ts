@@ -1,5 +1,6 @@
 import { defineScenario, expectStoppedBeforeUserCode } from "../../harness/api.ts";
 import { withControl } from "../shared/everyday-task.ts";
+import { expectOwnListsKeep } from "../shared/own-lists.ts";
 
 export const requiredMiss = defineScenario({
   id: "fail-closed/required-miss",
@@ -13,5 +14,6 @@ export const requiredMiss = defineScenario({
       alpha.secrets.shadowed,
     ].map(({ kind, name }) => ({ kind, name, required: true }));
     expectStoppedBeforeUserCode(await withControl(context, alpha.runTask({ declares })), "required-missing");
+    await expectOwnListsKeep(context, "failed-open", ({ name, required }) => required && `${name} required`);
   },
 });

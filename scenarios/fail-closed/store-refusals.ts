@@ -4,7 +4,7 @@ import { expectTrials } from "../shared/trials.ts";
 export const storeRefusals = defineScenario({
   id: "fail-closed/store-refusals",
   claim:
-    "Neither the agent nor exec starts user code when the store throttles to the end, fails, or holds the secret deleted or disabled",
+    "Neither the agent nor exec starts user code when the store throttles to the end, fails, or holds the secret deleted, disabled, binary or malformed",
   requires: ["agent-api"],
   first: true,
   emulated: true,

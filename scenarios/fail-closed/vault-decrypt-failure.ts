@@ -1,4 +1,4 @@
-import { defineScenario, envNameOf, expectStoppedBeforeUserCode } from "../../harness/api.ts";
+import { defineScenario, envNameOf, expectStoppedBeforeUserCode, expectThat } from "../../harness/api.ts";
 import { withControl } from "../shared/everyday-task.ts";
 
 export const vaultDecryptFailure = defineScenario({
@@ -8,9 +8,18 @@ export const vaultDecryptFailure = defineScenario({
   requires: ["damage-vault"],
   async run(context) {
     const { alpha } = context;
-    const corrupt = await alpha.putInVault();
-    await alpha.api.corruptVariable(corrupt.name);
-    const task = alpha.runTask({ declares: [alpha.secrets.region, corrupt], env: { [envNameOf(corrupt)]: "default" } });
-    expectStoppedBeforeUserCode(await withControl(context, task), "decrypt-failed");
+    const corrupt = await Promise.all([alpha.putInVault(), alpha.putConnectionInVault()]);
+    await Promise.all(corrupt.map(({ name }) => alpha.api.corruptVariable(name)));
+    const env = Object.fromEntries(corrupt.map((secret) => [envNameOf(secret), "default"]));
+    const task = await withControl(context, alpha.runTask({ declares: [alpha.secrets.region, ...corrupt], env }));
+    expectStoppedBeforeUserCode(task, "decrypt-failed");
+    for (const { kind, name } of corrupt) {
+      const seen = task.failureReason ?? "";
+      expectThat(seen.includes(name), {
+        code: "failed-open",
+        expected: `the ${kind} ${name} to stop the task too`,
+        seen,
+      });
+    }
   },
 });

@@ -18,7 +18,7 @@ export const nothingPrinted = defineScenario({
         : [];
     });
     expectNone(leaks.slice(0, 3), "secret-in-log", "no value or credential in the output");
-    await expectTrials(context, "control");
+    await expectTrials(context, "warning");
     context.observe("outputs searched", tried.length);
   },
 });

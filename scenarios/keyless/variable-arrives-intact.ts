@@ -5,7 +5,7 @@ export const variableArrivesIntact = defineScenario({
   id: "keyless/variable-arrives-intact",
   claim: "A declared variable reaches the task byte for byte",
   async run({ once, alpha }) {
-    const { task } = await once(everydayTask);
-    expectResolved(task, alpha.secrets.region);
+    const { task, large } = await once(everydayTask);
+    for (const secret of [alpha.secrets.region, ...large]) expectResolved(task, secret);
   },
 });

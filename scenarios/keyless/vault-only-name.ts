@@ -1,18 +1,19 @@
 import { asControl, defineScenario, expectResolved, expectThat, reasonCodeOf } from "../../harness/api.ts";
+import { expectOwnListsKeep } from "../shared/own-lists.ts";
 
 export const vaultOnlyName = defineScenario({
   id: "keyless/vault-only-name",
   claim: "A name marked vault-only comes from the vault, and the store is not asked for it",
   requires: ["vault-only-marker", "tenants"],
-  async run({ beta, canary }) {
+  async run(context) {
+    const { beta } = context;
     const { forbidden, shadowed, region, queue } = beta.secrets;
     // Asking the store would be denied for the first name, and would give other values for the rest.
-    const fields = { conn_type: "http", host: "vault.example", login: "a", password: canary(), schema: "b", port: 1 };
-    const [variables] = await Promise.all([
-      Promise.all([beta.putInVault(forbidden.name), beta.putInVault(shadowed.name)]),
-      beta.api.putConnection(queue.name, fields),
+    const inVault = await Promise.all([
+      beta.putInVault(forbidden.name),
+      beta.putInVault(shadowed.name),
+      beta.putConnectionInVault(queue.name),
     ]);
-    const inVault = [...variables, { ...queue, fields: { ...fields, extra: {} } }];
     const task = await beta.runTask({
       declares: [region, ...inVault.map((secret) => ({ ...secret, vaultOnly: true }))],
     });
@@ -26,5 +27,6 @@ export const vaultOnlyName = defineScenario({
     });
     asControl(() => expectResolved(task, region));
     for (const secret of inVault) expectResolved(task, secret, "wrong-precedence");
+    await expectOwnListsKeep(context, "wrong-precedence", ({ name, vaultOnly }) => vaultOnly && `${name} vault-only`);
   },
 });

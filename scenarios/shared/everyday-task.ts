@@ -19,21 +19,27 @@ export interface EverydayTask {
   readonly task: Task<EverydaySteps>;
   /** In the vault alone. */
   readonly fallback: Secret;
-  /** In the vault, and not declared. */
-  readonly undeclaredInVault: Secret;
+  /** In the vault, and together longer than one read of a pipe. */
+  readonly large: readonly Secret[];
+  /** In the vault, and not declared. One has a declared name, and the other kind. */
+  readonly undeclaredInVault: readonly Secret[];
 }
 
 /** Alpha's ordinary task. Many claims read it, and most denials use it as their control. */
-export async function everydayTask({ alpha, identity }: ScenarioContext): Promise<EverydayTask> {
+export async function everydayTask({ alpha, identity, uniqueName }: ScenarioContext): Promise<EverydayTask> {
   const { warehouse, queue, region, shadowed, undeclared, forbidden } = alpha.secrets;
-  const [fallback, undeclaredInVault] = await Promise.all([
-    alpha.putInVault(),
-    alpha.putInVault(),
+  const name = uniqueName();
+  const [fallback, undeclaredInVault, large] = await Promise.all([
+    alpha.putInVault(name),
+    Promise.all([alpha.putInVault(), alpha.putConnectionInVault(name)]),
+    Promise.all(
+      ["🙂", "☃🙂", "☃"].map((text) => alpha.putInVault(uniqueName(), text.repeat(60_000 / Buffer.byteLength(text)))),
+    ),
     alpha.putInVault(shadowed.name),
   ]);
   const task = await alpha.runTask<EverydaySteps>({
-    declares: [warehouse, queue, region, shadowed, fallback],
-    alsoLookFor: [undeclared, undeclaredInVault],
+    declares: [warehouse, queue, region, shadowed, fallback, ...large],
+    alsoLookFor: [undeclared, ...undeclaredInVault],
     probe: {
       stockChain: { do: "who-am-i", ...alpha.cloudTarget },
       tripwire: {
@@ -48,7 +54,7 @@ export async function everydayTask({ alpha, identity }: ScenarioContext): Promis
       processes: { do: "processes", text: "leoflow-resolver" },
     },
   });
-  return { task, fallback, undeclaredInVault };
+  return { task, fallback, large, undeclaredInVault };
 }
 
 /** The control of a denial: the same tenant, image and command resolve a secret that they may read. */

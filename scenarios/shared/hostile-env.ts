@@ -10,6 +10,7 @@ import {
   type Site,
 } from "../../harness/api.ts";
 import { runWithAuthorEnv } from "./author-env.ts";
+import { envOfTask } from "./env-of-task.ts";
 import { withControl } from "./everyday-task.ts";
 
 /** Runs a task whose author tries every setting that could steer the agent or the resolver. */
@@ -23,9 +24,14 @@ export async function expectAuthorEnvChangesNothing(context: ScenarioContext, { 
     LEOFLOW_CONTROL_PLANE_ADDR: "127.0.0.1:1",
   };
   const steering = { ...context.identity.hijackEnv, HTTPS_PROXY: "http://127.0.0.1:1", NODE_USE_ENV_PROXY: "1" };
+  // leoflow puts an author's env in the pod's spec, where the guard alone decides what may stand.
+  const given = context.offers("agent-api") ? Object.keys(await context.once(envOfTask)) : [];
+  const replaced = Object.fromEntries(
+    given.filter((name) => !name.startsWith("LEOFLOW_")).map((name) => [name, "hijacked"]),
+  );
   const running = runWithAuthorEnv(context, alpha, {
     declares: [alpha.secrets.region],
-    env: { ...reserved, ...steering, AUTHOR_NOTE: "hello" },
+    env: { ...replaced, ...reserved, ...steering, AUTHOR_NOTE: "hello" },
     probe: { author: { do: "environment", hash: ["AUTHOR_NOTE"] } },
   });
   const task = await withControl(context, running);

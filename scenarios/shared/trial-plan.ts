@@ -7,8 +7,10 @@ import {
   timeouts,
   type Trial,
 } from "../../harness/api.ts";
+import { gateTrials } from "./gate-trials.ts";
 
-export type Group = "control" | "odd-answer" | "gate" | "store" | "identity" | "certificate" | "silence" | "exec";
+export type Group =
+  "control" | "odd-answer" | "warning" | "gate" | "store" | "identity" | "certificate" | "silence" | "exec";
 
 export interface Planned extends Omit<Trial, "wanted" | "secretId" | "deadlineSeconds"> {
   readonly deadlineSeconds?: number;
@@ -63,7 +65,7 @@ export function plan(
     ...(program === "agent" ? [["control-plane", ["control-plane-unreachable"]] as const] : []),
   ];
   const absent = { kind: "variable", name: uniqueName() } as const;
-  const { region, shadowed } = alpha.secrets;
+  const { region, shadowed, queue } = alpha.secrets;
   const { urlKwarg: directBy, kwargs = [] } = identity.stores.find(({ name }) => name === identity.backend) ?? {};
   const waysToTrust = [
     "SSL_CERT_FILE",
@@ -81,15 +83,33 @@ export function plan(
     "a line with its newline": `${marker}\n`,
     "a value that is JSON": `{"key": "${marker}"}`,
   };
-  const behindGate = (what: string, target: string): Planned => ({
-    group: "gate",
-    what: `the gate's target ${what}`,
-    through: `leoflow-gate ${target} 0.1 && exec "$@"`,
-    reasons: ["gate-unreachable", "dns-blocked"],
-  });
+  const malformed = {
+    "JSON that is cut short": `{"conn_type": "http", "password": "${marker}`,
+    "an extra that is no JSON": JSON.stringify({ conn_type: "http", host: "a", extra: `{${marker}` }),
+    "a port that is no number": JSON.stringify({ conn_type: "http", host: "a", port: marker }),
+    "a bracket in its URI's password": `http://a:[${marker}]@b`,
+    "a URI whose port is no number": `http://a:${marker}`,
+    "a password alone": marker,
+  };
   const execOnly: Planned[] = [
-    behindGate("does not answer", "127.0.0.1"),
-    behindGate("has no address", "no-such-service.kube-system.svc"),
+    ...gateTrials,
+    {
+      group: "exec",
+      what: "a setting's name is misspelt",
+      kwargs: { variable_prefix: "a" },
+      reasons: ["invalid-config"],
+    },
+    {
+      ...answering(
+        "store",
+        "for a name with a dash, which gives a warning",
+        200,
+        identity.storeAnswer(marker, "variable"),
+      ),
+      group: "warning",
+      secret: { kind: "variable", name: `${uniqueName()}-a` },
+      marker,
+    },
     {
       group: "exec",
       what: "a required name, between two that resolve, is only in its own environment",
@@ -155,8 +175,21 @@ export function plan(
       reasons: ["store-error"],
     },
     ...share(
+      Object.entries(malformed).map(([what, value]) => ({
+        ...answering(
+          "store",
+          `with a connection that has ${what}`,
+          200,
+          identity.storeAnswer(value, "connection"),
+          "malformed-value",
+        ),
+        secret: queue,
+        marker,
+      })),
+    ),
+    ...share(
       Object.entries(oddValues).map(([what, value]) => ({
-        ...answering("store", `with ${what}`, 200, identity.storeAnswer(value)),
+        ...answering("store", `with ${what}`, 200, identity.storeAnswer(value, "variable")),
         group: "odd-answer",
         value,
         marker,

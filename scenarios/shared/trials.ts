@@ -7,6 +7,7 @@ import {
   type TrialFinding,
   Unprovable,
 } from "../../harness/api.ts";
+import { envOfTask } from "./env-of-task.ts";
 import { withControl } from "./everyday-task.ts";
 import { type Group, plan, type Planned, usualDeadlineSeconds } from "./trial-plan.ts";
 
@@ -21,7 +22,7 @@ export async function trials(context: ScenarioContext): Promise<Tried[]> {
   const { storeEndpoint, identityEndpoint } = alpha.cloud;
   const [certificates, taskEnv] = await Promise.all([
     trialCertificates([storeEndpoint.host, identityEndpoint.host]),
-    envOfTask(context),
+    context.once(envOfTask),
   ]);
   const common = { do: "trials", storeHost: storeEndpoint.host, taskEnv } as const;
 
@@ -37,14 +38,6 @@ export async function trials(context: ScenarioContext): Promise<Tried[]> {
     return planned.map((each, index) => ({ ...each, ...(found[index] as TrialFinding), program: label }));
   };
   return (await Promise.all([run("agent", "the agent"), run("exec", "leoflow-secrets exec")])).flat();
-}
-
-/** A setting that the control plane gives every task could switch a check off. */
-async function envOfTask({ alpha }: ScenarioContext): Promise<Record<string, string>> {
-  const running = await alpha.startTask({ declares: [], gated: true });
-  const env = (await running.createdPod())?.spec?.containers[0]?.env ?? [];
-  await running.abandon();
-  return Object.fromEntries(env.flatMap(({ name, value }) => (value === undefined ? [] : [[name, value]])));
 }
 
 /** Each trial of the group ended as planned, and the same programs resolve the secret when nothing is wrong. */

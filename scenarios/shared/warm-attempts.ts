@@ -24,19 +24,22 @@ export interface WarmAttempts {
   /** Leaves litter again, and fails. */
   readonly failed: WorkerTask;
   readonly afterFailure: WorkerTask<Search>;
-  /** The store's value during the first two. */
-  readonly rotated: readonly [Secret, Secret];
+  /** Declares a name that the store denies, and that the vault has. */
+  readonly denied: WorkerTask;
+  /** A variable of the store and a connection of the vault, during each of the first two. */
+  readonly rotated: readonly [readonly Secret[], readonly Secret[]];
   /** Beta's task, queued under the same definition before either. */
   readonly other: { readonly stateMeanwhile: string; readonly task?: WorkerTask };
 }
 
-/** Four attempts on one worker of alpha's, while a task of beta's waits. */
+/** Five attempts on one worker of alpha's, while a task of beta's waits. */
 export async function warmAttempts(context: ScenarioContext): Promise<WarmAttempts> {
   const { alpha, beta, canary, agentAddress: address } = context;
-  const { warm, region } = alpha.secrets;
-  const rotate = async (value = canary()): Promise<Secret> => {
+  const connection = context.uniqueName();
+  const { warm, region, forbidden } = alpha.secrets;
+  const rotate = async (value = canary()): Promise<Secret[]> => {
     await alpha.cloud.rotate(warm.kind, warm.name, value);
-    return { ...warm, value };
+    return [{ ...warm, value }, await alpha.putConnectionInVault(connection)];
   };
   const text = newMarker();
   const search = {
@@ -51,7 +54,7 @@ export async function warmAttempts(context: ScenarioContext): Promise<WarmAttemp
   const [before, inVault] = await Promise.all([rotate(), alpha.putInVault(), worker.start()]);
 
   const first = await worker.runTask({
-    declares: [warm, region],
+    declares: [...before, region],
     runtimeMetadata: [inVault.name],
     env: { [litterVariable]: text },
     before: litter,
@@ -59,7 +62,7 @@ export async function warmAttempts(context: ScenarioContext): Promise<WarmAttemp
   });
   const after = await rotate();
   const second = await worker.runTask({
-    declares: [warm],
+    declares: after,
     probe: {
       ...search,
       plainPoll: { do: "agent-poll", address, request: { task_definitions: [worker.definition] } },
@@ -72,9 +75,23 @@ export async function warmAttempts(context: ScenarioContext): Promise<WarmAttemp
     before: `${litter}\nexit ${failureStatus}`,
   });
   const afterFailure = await worker.runTask({ declares: [], probe: search });
+  const denied = await worker.runTask({ declares: [await alpha.putInVault(forbidden.name)] });
 
   const { state } = await beta.api.status(waiting);
   const taken = state !== "pending" || second.findings?.plainPoll.gotTask || second.findings?.pollAsOther.gotTask;
   const task = taken ? undefined : await (await otherWorker.start()).finished(waiting);
-  return { first, second, failed, afterFailure, rotated: [before, after], other: { stateMeanwhile: state, task } };
+  return {
+    first,
+    second,
+    failed,
+    afterFailure,
+    denied,
+    rotated: [before, after],
+    other: { stateMeanwhile: state, task },
+  };
+}
+
+/** For a claim about tasks that must hold on a warm worker too, if the subject has any. */
+export function warmAttemptsIfAny({ offers, once }: ScenarioContext): Promise<WarmAttempts> | undefined {
+  return offers("tenants") && offers("runtime-metadata") ? once(warmAttempts) : undefined;
 }

@@ -1,6 +1,6 @@
 import { defineScenario, expectControl, expectNone, expectRan } from "../../harness/api.ts";
 import { everydayTask } from "../shared/everyday-task.ts";
-import { warmAttempts } from "../shared/warm-attempts.ts";
+import { warmAttemptsIfAny } from "../shared/warm-attempts.ts";
 
 /** What leoflow's agent tells a task about its own run (internal/agent/runner_env.go). Any other name is a setting. */
 const aboutTheRun = [
@@ -13,9 +13,8 @@ const meantForTasks = new RegExp(`^(LEO|DEXA)FLOW_(${aboutTheRun.join("|")}|RUNT
 export const jwtNotInTaskEnv = defineScenario({
   id: "three-token/jwt-not-in-task-env",
   claim: "The task's environment holds no token and none of the agent's settings",
-  async run({ once, offers }) {
-    const hasWorkers = offers("tenants") && offers("runtime-metadata");
-    const [{ task }, warm] = await Promise.all([once(everydayTask), hasWorkers ? once(warmAttempts) : undefined]);
+  async run(context) {
+    const [{ task }, warm] = await Promise.all([context.once(everydayTask), warmAttemptsIfAny(context)]);
     const environments = {
       "the task": expectRan(task).environment,
       ...(warm && { "a warm worker's task": expectRan(warm.first).environment }),

@@ -14,7 +14,7 @@ import { ports } from "./layout.ts";
 interface Reply {
   readonly agent_token?: string;
   readonly task?: Reply;
-  readonly declared?: readonly Declaration[];
+  readonly declared?: readonly (Declaration & { readonly vault_only?: boolean })[];
 }
 
 /** No run lasts as long as a JWT, so one that has expired is signed with the key that the run gave the control plane. */
@@ -43,7 +43,7 @@ export async function openAgentApi(
       const answer = await fetch(url, { method: "POST", headers, body, signal });
       const { task, declared, agent_token: jwt = task?.agent_token } = JSON.parse(await answer.text()) as Reply;
       if (jwt) run.conceal(jwt);
-      return { status: answer.status, jwt, declared };
+      return { status: answer.status, jwt, declared: declared?.map((it) => ({ ...it, vaultOnly: it.vault_only })) };
     },
     hidePods: () => hidePods(kube, placement.taskNamespace, pod.spec?.serviceAccountName ?? ""),
     userJwt: () => restSession({ server, ...(administrator as Administrator) }, run, fetch).signIn(),

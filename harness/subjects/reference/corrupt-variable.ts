@@ -11,7 +11,7 @@ const damages = {
 const script = `
   const [path, damage, tenant, name] = process.argv.slice(1);
   const { changes } = new (require("node:sqlite").DatabaseSync)(path, { timeout: 10000 })
-    .prepare("UPDATE secrets SET sealed = " + damage + " WHERE tenant = ? AND kind = 'variable' AND name = ?")
+    .prepare("UPDATE secrets SET sealed = " + damage + " WHERE tenant = ? AND name = ?")
     .run(tenant, name);
   process.exitCode = changes === 1 ? 0 : 1;
 `;
