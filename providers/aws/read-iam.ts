@@ -1,24 +1,15 @@
 import pLimit from "p-limit";
 import type { Detour, Entitlement, Foreign, IamReader, IamReview } from "../../harness/interfaces/identity-audit.ts";
-import type { Details } from "../../harness/interfaces/identity-guide.ts";
-import { subjectOf } from "../../harness/interfaces/names.ts";
 import { messageOf } from "../../support/setup-error.ts";
 import { denyAssuming, denyToken } from "./denials.ts";
-import type { IamAccount, Role, WholeRole } from "./iam-account.ts";
+import type { IamAccount, WholeRole } from "./iam-account.ts";
 import { othersTrusted } from "./irsa-trust.ts";
 import { mentionsEscalation, reviewPermissions } from "./permission-review.ts";
-import { podIdentityService } from "./policy-documents.ts";
 import { withoutPath } from "./role-arns.ts";
-import { type Caller, type Chain, chainsFrom } from "./role-chains.ts";
-import { accountOf, admitsAssociated, statementsFor, valuesOf } from "./trust-policy.ts";
+import { type Caller, type Chain, type ChainedAccount, chainsFrom, rolesOf } from "./role-chains.ts";
+import { associated, byAssociations, waysIn } from "./ways-in.ts";
 
 type Part = Partial<Pick<IamReview, "trusts" | "detours" | "doubts">>;
-
-const byAssociations = "which ServiceAccounts EKS associates with the roles";
-
-interface Account extends IamAccount {
-  chainsOf(caller: Caller): Promise<Chain[]>;
-}
 
 export function iamReader(account: IamAccount): IamReader {
   const chains = new Map<string, Promise<Chain[]>>();
@@ -35,7 +26,7 @@ export function iamReader(account: IamAccount): IamReader {
 }
 
 async function readIam(
-  account: Account,
+  account: ChainedAccount,
   entitlement: Entitlement,
   foreign: Foreign,
 ): Promise<IamReview | { unread: string }> {
@@ -71,7 +62,7 @@ function orDoubt(what: string, part: Promise<Part>): Promise<Part> {
 
 /** A role that the tenant can hold may change no role's trust, nor the policies of a role that any tenant can hold. */
 async function reviewRole(
-  account: Account,
+  account: ChainedAccount,
   role: WholeRole,
   entitlement: Entitlement,
   { prefixes, principals }: Foreign,
@@ -95,7 +86,7 @@ async function reviewRole(
 }
 
 /** What the roles that the tenant can go on to would let it do. */
-async function waysOut(account: Account, entitlement: Entitlement, foreign: Foreign): Promise<Part> {
+async function waysOut(account: ChainedAccount, entitlement: Entitlement, foreign: Foreign): Promise<Part> {
   const { details } = entitlement;
   const { principal, subject } = details;
   const detours: Detour[] = [];
@@ -113,71 +104,4 @@ async function waysOut(account: Account, entitlement: Entitlement, foreign: Fore
     });
   }
   return { detours, doubts };
-}
-
-/** The tenants, and the other accounts of its namespace, that get in through a role which its trust names. */
-async function waysIn(account: Account, role: Role, details: Details, foreign: Foreign): Promise<Part> {
-  const tenantRoles = rolesOf(details, foreign);
-  const named = statementsFor(role.trust, "Allow", "sts:AssumeRole")
-    .flatMap((it) => [...it.Principal.AWS, ...valuesOf([it], ":PrincipalArn")])
-    .filter((it) => it !== "*" && !accountOf(it) && !tenantRoles.has(withoutPath(it)));
-  if (named.length === 0) return {};
-
-  const { namespace } = details.serviceAccount;
-  const inNamespace = subjectOf({ namespace, name: "" });
-  const known = [...details.trusted.map(subjectOf), ...foreign.callers.map(({ subject }) => subject)];
-  const all = await account.roles();
-  const byToken = [
-    `${inNamespace}default`,
-    ...valuesOf(
-      all.flatMap(({ trust }) => trust),
-      ":sub",
-    ),
-  ].map((subject) => ({ subject }));
-  const doubts = named.map((it) => `who else can become ${it}, which ${details.principal} trusts`);
-  const forPods = all.filter(
-    ({ arn, trust }) =>
-      !tenantRoles.has(withoutPath(arn)) &&
-      trust.some(({ Principal }) => Principal.Service.includes(podIdentityService)),
-  );
-  const associations =
-    forPods.length === 0
-      ? []
-      : await account.associations(details.issuer).catch((error: unknown) => {
-          doubts.push(`${byAssociations}: ${messageOf(error)}`);
-          return [];
-        });
-  const byAssociation = associations
-    .filter((it) => forPods.some(({ arn, trust }) => arn === it.roleArn && admitsAssociated(trust, it.account)))
-    .map((it) => ({ subject: subjectOf(it.account), principal: it.roleArn }));
-  const callers: Caller[] = [
-    ...foreign.callers,
-    ...[...byToken, ...byAssociation].filter(
-      ({ subject }) => subject.startsWith(inNamespace) && !known.includes(subject),
-    ),
-  ];
-  const trusts: string[] = [];
-  for (const caller of callers) {
-    const chain = (await account.chainsOf(caller)).find(({ roles }) => roles.at(-1) === role.arn);
-    if (chain) trusts.push(`${caller.subject} by way of ${chain.roles.slice(0, -1).join(" and ")}`);
-  }
-  return { trusts: [...new Set(trusts)], doubts };
-}
-
-/** A trust in Pod Identity need name no ServiceAccount, and then only the associations say who has the role. */
-async function associated(account: IamAccount, { arn, trust }: Role, details: Details): Promise<Part> {
-  const trusted = details.trusted.map(subjectOf);
-  const isStranger = (it: Details["serviceAccount"]): boolean =>
-    !trusted.includes(subjectOf(it)) && admitsAssociated(trust, it);
-  const namespaces = [details.serviceAccount.namespace, "other", ...valuesOf(trust, "/kubernetes-namespace")];
-  const names = [details.serviceAccount.name, "other", ...valuesOf(trust, "/kubernetes-service-account")];
-  if (!namespaces.some((namespace) => names.some((name) => isStranger({ namespace, name })))) return {};
-  const strangers = (await account.associations(details.issuer)).filter(
-    (it) => withoutPath(it.roleArn) === withoutPath(arn) && isStranger(it.account),
-  );
-  return { trusts: strangers.map((it) => subjectOf(it.account)) };
-}
-
-function rolesOf({ principal }: Details, { principals }: Foreign): Set<string> {
-  return new Set([principal, ...principals].map(withoutPath));
 }

@@ -1,4 +1,5 @@
 // Where a ServiceAccount can get to by way of roles that are no tenant's, which no pod of an audit asks for.
+import type { Foreign } from "../../harness/interfaces/identity-audit.ts";
 import type { Details } from "../../harness/interfaces/identity-guide.ts";
 import type { IamAccount, Role } from "./iam-account.ts";
 import { mayAssume } from "./permission-review.ts";
@@ -17,6 +18,15 @@ export interface Chain {
   /** What the first role lets in. */
   readonly entry: "token" | "role";
   readonly endsAtTenant: boolean;
+}
+
+export interface ChainedAccount extends IamAccount {
+  chainsOf(caller: Caller): Promise<Chain[]>;
+}
+
+/** Every tenant's, as a session shows it. */
+export function rolesOf({ principal }: Details, { principals }: Foreign): Set<string> {
+  return new Set([principal, ...principals].map(withoutPath));
 }
 
 /** A shortest chain to each role that the caller can become, for each way to begin. `cluster` describes its token. */
