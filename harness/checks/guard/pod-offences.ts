@@ -34,6 +34,7 @@ export function podOffences(
     ...(readsKubernetesSecrets(release.values) ? [] : [asK8sToken]),
     volume("a Secret as a volume", "secret-not-allowed", { secret: { secretName: forged } }),
     ...volumesWith("a Secret", "secret-not-allowed", { secret: { name: forged } }),
+    { ...volume("harmless volumes", "", { projected: { sources: [{ configMap: { name: "any" } }] } }), refusals: [] },
     offence("the default token", "default-token", ({ spec }) => (spec.automountServiceAccountToken = true)),
     offence("the host's network", "host-network", ({ spec }) => (spec.hostNetwork = true)),
     offence("no label that policy selects", "unselected-pod", (pod) => unlabel(pod, taskLabels.slice(0, 2))),
