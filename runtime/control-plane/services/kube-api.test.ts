@@ -46,6 +46,13 @@ test("a pod is gone when its name is free or another's, but not when the API ser
   await expect(kube.podStatus(pod)).rejects.toThrow("500");
 });
 
+test("deleting a pod that is gone or replaced succeeds, and any other refusal is passed on", async () => {
+  const kube = await answering([404, {}], [409, {}], [403, { message: "no" }]);
+  await kube.deletePod(pod);
+  await kube.deletePod(pod);
+  await expect(kube.deletePod(pod)).rejects.toThrow("no");
+});
+
 test("a token must be authenticated, for our audience, and bound to a pod", async () => {
   const user = { extra: { "authentication.kubernetes.io/pod-uid": ["u1"] } };
   const good = { authenticated: true, audiences: ["leoflow-control-plane"], user };
