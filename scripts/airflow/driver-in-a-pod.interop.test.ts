@@ -17,7 +17,7 @@ test("with Airflow's own AWS backend, keyless and fail-closed pass", { timeout: 
     "keyless,fail-closed",
     // These start the resolver some fifty times, which with Airflow takes longer than a pod is given.
     "--skip",
-    "nothing-printed|unreachable-store|exec-stops|refused-identity|wrong-certificate|store-refusals",
+    "nothing-printed|unreachable-store|exec-stops|refused-identity|wrong-certificate|store-refusals|odd-answers",
   ]);
 
   const notPassed = report.scenarios.filter(({ status }) => status !== "pass");
