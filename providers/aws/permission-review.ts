@@ -67,9 +67,10 @@ export interface Permissions {
   readonly boundary?: readonly Statement[];
 }
 
+const byTrust = statementsOf("", { Statement: { Effect: "Allow", Action: "*", Resource: "*" } });
+
 /** A role that the target's trust names needs no Allow of its own, and its session is not even held by its boundary. */
 export function mayAssume({ statements, boundary }: Permissions, resource: string, admitted: Admitted): boolean {
-  const byTrust = statementsOf("", { Statement: { Effect: "Allow", Action: "*", Resource: "*" } });
   const allowed = judge({
     statements: admitted === "as one of its account" ? statements : [...statements, ...byTrust],
     boundary: boundary && admitted === "as a session" ? [...boundary, ...byTrust] : boundary,

@@ -1,8 +1,6 @@
-import { expectThat, type ScenarioContext, Unprovable } from "../../harness/api.ts";
+import { expectThat, type ScenarioContext, type Site, type TaskOptions, Unprovable } from "../../harness/api.ts";
 
-type Site = ReturnType<ScenarioContext["at"]>;
 type AgentApi = NonNullable<Awaited<ReturnType<Site["openAgentApi"]>>>;
-type TaskOptions = Parameters<Site["alpha"]["startTask"]>[0];
 
 export interface PlayedAgent {
   readonly running: Awaited<ReturnType<Site["alpha"]["startTask"]>>;

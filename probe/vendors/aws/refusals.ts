@@ -1,4 +1,4 @@
-// An audit makes five calls for each pair of tenants, and the SDK's clients spend more on one than AWS does on refusing it.
+// An audit makes five calls for each pair of tenants, which cost four times the CPU through the SDK's clients.
 // These are the same calls, with the SDK's endpoint, credentials and signer. They tell a plain refusal, and nothing else.
 import { GetSecretValueCommand, SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { GetParameterCommand, SSMClient } from "@aws-sdk/client-ssm";
